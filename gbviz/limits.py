@@ -4,12 +4,14 @@ from gbviz.errors import InputError
 
 FILE_BYTES = 200 * 2**20
 UNPACKED_BYTES = 1024 * 2**20  # of a workbook or Parquet file
+MODEL_BYTES = 512 * 2**20  # 10,000 of the deepest trees fit well within this
 ROWS = 2_000_000
 COLUMNS = 2_000
 CELLS = 100_000_000
 ROUNDS = 10_000
 KNOTS = 100
 WORK = 100_000_000_000  # rows × features × rounds
+COEFFICIENTS = 100_000  # of all curves together: about features × knots
 
 
 def check_file_size(size: int) -> None:
@@ -28,3 +30,19 @@ def check_shape(rows: int, columns: int) -> None:
     ):
         if count > limit:
             raise InputError(f"The table has more than {limit:,} {what}, which is the limit. Keep fewer.")
+
+
+def check_work(rows: int, features: int, rounds: int) -> None:
+    if rows * features * rounds > WORK:
+        raise InputError(
+            f"Rows × features × rounds is {rows * features * rounds:,} and the limit is {WORK:,}. "
+            f"Use at most {WORK // (rows * features):,} rounds, or fewer features."
+        )
+
+
+def check_coefficients(count: int) -> None:
+    if count > COEFFICIENTS:
+        raise InputError(
+            f"The features' curves need {count:,} coefficients and the limit is {COEFFICIENTS:,}. "
+            "Use fewer knots or fewer features."
+        )

@@ -1,0 +1,99 @@
+"""From a table to the arrays that boosting runs on."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from gbviz.errors import InputError
+from gbviz.tables.columns import convert
+from gbviz.tables.features import Feature, find_columns, learn_feature
+from gbviz.tables.formats import ColumnFormat, formats_of
+from gbviz.tables.labels import label_text
+from gbviz.tables.roles import usable_features
+from gbviz.tables.target import Target
+
+MIN_ROWS = 4
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """The rows that have a target, training rows first."""
+
+    target: Target
+    features: tuple[Feature, ...]
+    x: np.ndarray  # (features, rows)
+    y: np.ndarray  # (rows,)
+    positions: np.ndarray  # (rows,) where each row is in the table
+    n_train: int
+
+    @property
+    def n_held_out(self) -> int:
+        return len(self.y) - self.n_train
+
+    @property
+    def actual(self) -> np.ndarray:
+        """(rows,) the target on the scale of predictions: 0 and 1 for classes."""
+        return self.y if self.target.positive is None else (self.y + 1) / 2
+
+
+def split_rows(strata: np.ndarray, share: float, last: bool, seed: int) -> np.ndarray:
+    """(rows,) True where held out: the same share of each stratum, never all of it, or the last rows."""
+    held = np.zeros(len(strata), bool)
+    if last:
+        held[len(strata) - round(share * len(strata)) :] = True
+        return held
+    order = np.random.default_rng(seed).permutation(len(strata))
+    for stratum in np.unique(strata):
+        rows = order[strata[order] == stratum]
+        held[rows[: min(round(share * len(rows)), len(rows) - 1)]] = True
+    return held
+
+
+def feature_columns(table: pd.DataFrame, target: str, names: Sequence[str] | None) -> dict[str, pd.Series]:
+    """The typed feature columns by name. Without `names`, every usable one."""
+    wanted = list(table.columns) if names is None else [names] if isinstance(names, str) else list(names)
+    columns = {label_text(column.name): convert(column) for column in find_columns(table, wanted)}
+    if names is not None and target in columns:
+        raise InputError(f"“{target}” is the target, so it cannot be a feature too. Take it off the list.")
+    columns.pop(target, None)
+    if names is None:
+        columns = {name: columns[name] for name in usable_features(columns)}
+    if not columns:
+        raise InputError(
+            "No feature is selected. Pick at least one column to predict from."
+            if names is not None
+            else f"No column can help to predict “{target}”: the others are identifiers, constants or free "
+            "text. Add a column of numbers, dates or categories, or pick the features yourself."
+        )
+    return columns
+
+
+def make_dataset(
+    table: pd.DataFrame,
+    columns: dict[str, pd.Series],
+    target: Target,
+    y: np.ndarray,
+    positions: np.ndarray,
+    held: np.ndarray,
+) -> Dataset:
+    """`y`, `positions` and `held` have one entry for each row of `table` that has a target."""
+    order = np.argsort(held, kind="stable")
+    y, positions, n_train = y[order], positions[order], int((~held).sum())
+    if n_train < MIN_ROWS:
+        raise InputError(
+            f"Only {n_train} of the rows would be left to train on, and at least {MIN_ROWS} are needed. "
+            "Add rows that have a target, or hold out fewer."
+        )
+    if np.ptp(y[:n_train]) == 0:
+        raise InputError(
+            f"“{target.name}” has the same value in every training row. Hold out fewer rows, or other ones."
+        )
+    formats = formats_of(table)
+    features, x = [], np.empty((len(columns), len(y)))
+    for j, (name, column) in enumerate(columns.items()):
+        ordered = column.take(positions)
+        features.append(learn_feature(name, ordered.iloc[:n_train], formats.get(name, ColumnFormat())))
+        x[j] = features[j].encode(ordered)
+    return Dataset(target, tuple(features), x, y, positions, n_train)

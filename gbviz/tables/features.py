@@ -1,0 +1,112 @@
+"""A column as the model sees it: learnt from the training rows, then applied to any rows."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from gbviz.errors import InputError
+from gbviz.tables.columns import convert
+from gbviz.tables.formats import ColumnFormat
+from gbviz.tables.labels import label_key, label_text
+
+MANY_LEVELS = 30  # past this, rare levels are pooled
+RARE_ROWS = 5
+MAX_LEVELS = 250
+UNSEEN = 255  # the code of a level that no training row had
+LARGEST = 1e100  # so that squares and their sums stay finite
+
+
+@dataclass(frozen=True)
+class Feature:
+    name: str
+    format: ColumnFormat
+    has_missing: bool = False
+    low: float = 0.0
+    high: float = 0.0
+    levels: tuple[str, ...] = ()
+    pooled: tuple[str, ...] = ()  # rare labels, which share the last level
+
+    @property
+    def is_category(self) -> bool:
+        return self.format.kind == "category"
+
+    @property
+    def is_date(self) -> bool:
+        return self.format.kind == "date"
+
+    def encode(self, column: pd.Series) -> np.ndarray:
+        """(rows,) floats: the number, milliseconds since 1970, or the level's code. NaN is missing."""
+        typed = convert(column, self.format)
+        if not self.is_category:
+            return as_numbers(typed)
+        codes = [self._codes.get(label_key(label), UNSEEN) for label in typed.cat.categories]
+        return np.array([*codes, np.nan])[typed.cat.codes.to_numpy()]
+
+    @cached_property
+    def _codes(self) -> dict[str, int]:
+        own = {label_key(label): code for code, label in enumerate(self.levels)}
+        return own | {label_key(label): len(self.levels) - 1 for label in self.pooled}
+
+
+def learn_feature(name: str, column: pd.Series, format: ColumnFormat) -> Feature:
+    """Describe the typed training rows in `column`."""
+    format = replace(format, kind=kind_of(column))
+    if format.kind != "category":
+        values = as_numbers(column)
+        known = values[~np.isnan(values)]
+        low, high = (known.min(), known.max()) if len(known) else (0, 0)
+        return Feature(name, format, len(known) < len(values), float(low), float(high))
+    # Order of first appearance, so that renaming levels cannot change a result.
+    codes, labels = pd.factorize(column)
+    counts = np.bincount(codes[codes >= 0], minlength=len(labels))
+    keep = np.ones(len(labels), bool)
+    if len(labels) > MANY_LEVELS:
+        keep = counts >= RARE_ROWS
+        keep[np.argsort(-counts, kind="stable")[MAX_LEVELS - 1 :]] = False
+    pooled = tuple(labels[~keep]) if (~keep).sum() > 1 else ()
+    levels = (*labels[keep], f"{len(pooled):,} rare levels") if pooled else tuple(labels)
+    return Feature(name, format, bool((codes < 0).any()), levels=levels, pooled=pooled)
+
+
+def kind_of(typed: pd.Series) -> Literal["number", "date", "category"]:
+    if isinstance(typed.dtype, pd.CategoricalDtype):
+        return "category"
+    return "date" if typed.dtype.kind == "M" else "number"
+
+
+def as_numbers(typed: pd.Series) -> np.ndarray:
+    if typed.dtype.kind == "M":
+        stamps = typed.to_numpy().astype("datetime64[ms]")
+        return np.where(np.isnat(stamps), np.nan, stamps.astype(np.int64))
+    return np.clip(typed.to_numpy(float), -LARGEST, LARGEST)
+
+
+def find_columns(table: pd.DataFrame, names: Sequence[str]) -> list[pd.Series]:
+    """The named columns, whatever their order, letter case or padding."""
+    if not isinstance(table, pd.DataFrame):
+        raise InputError("The table must be a pandas DataFrame. Read a file with gbviz.read_table.")
+    spelt = [label_text(column) for column in table.columns]
+    exact = {name: at for at, name in enumerate(spelt)}
+    if len(exact) < len(spelt):
+        raise InputError("Two columns have the same name. Rename one, or use gbviz.read_table.")
+    loose = {label_key(name): at for name, at in exact.items()}
+    places = [exact.get(name, loose.get(label_key(name), -1)) for name in map(label_text, names)]
+    if absent := [f"“{name}”" for name, at in zip(names, places, strict=True) if at < 0]:
+        raise InputError(
+            f"The table has no column named {', '.join(absent[:20])}. "
+            f"Check the spelling, or add it. Its columns are: {', '.join(spelt[:20])}."
+        )
+    return [table.iloc[:, at] for at in places]
+
+
+def encode_table(features: Sequence[Feature], table: pd.DataFrame) -> np.ndarray:
+    """(features, rows) floats."""
+    columns = find_columns(table, [feature.name for feature in features])
+    x = np.empty((len(features), len(table)))
+    for j, (feature, column) in enumerate(zip(features, columns, strict=True)):
+        x[j] = feature.encode(column)
+    return x

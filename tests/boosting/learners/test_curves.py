@@ -1,0 +1,105 @@
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.interpolate import BSpline
+
+import gbviz
+from gbviz.boosting.learners import bins, curves
+from gbviz.boosting.learners.basis import Basis, place_knots
+from gbviz.boosting.learners.smoother import smoother
+from gbviz.tables.features import Feature
+
+NUMBER = Feature("x", gbviz.ColumnFormat("number"))
+ONE_FULL_STEP = {"rounds": 1, "step": "constant", "learning_rate": 1, "validation": 0}
+X = np.sort(np.random.default_rng(0).lognormal(size=300))
+
+
+@pytest.mark.parametrize("placement", ["quantile", "uniform"])
+@pytest.mark.parametrize("degree", range(6))
+def test_basis_matches_scipy(degree, placement):
+    knots = place_knots(X, 7, degree, placement)
+    expected = BSpline.design_matrix(X, knots, degree).toarray().T
+    np.testing.assert_allclose(Basis(NUMBER, knots, degree).design(X), expected, atol=1e-12)
+
+
+@pytest.mark.parametrize("df", [2.01, 4, 9.5, 19])
+@pytest.mark.parametrize("degree", [0, 1, 3, 5])
+def test_penalty_reaches_the_degrees_of_freedom(degree, df):
+    basis = Basis(NUMBER, place_knots(X, 20, degree, "quantile"), degree)
+    design = basis.design(X)
+    fitted = smoother(design @ design.T, basis.penalty(), df)
+    hat = design.T @ fitted.solver @ design
+    assert np.trace(2 * hat - hat.T @ hat) == pytest.approx(df)
+    g = np.sin(X)
+    assert np.sum((fitted.scorer @ design @ g) ** 2) == pytest.approx(g @ g - np.sum((g - hat @ g) ** 2))
+
+
+def test_uneven_knots_keep_a_line_straight():
+    table = pd.DataFrame({"x": X, "y": 2 * X + 1})
+    np.testing.assert_allclose(
+        gbviz.fit(table, "y", df=3, **ONE_FULL_STEP).predict(table), table.y, atol=1e-6
+    )
+
+
+def test_unpenalised_rounds_repeat_one_shape_and_penalised_ones_do_not():
+    table = pd.DataFrame({"x": X, "y": np.sin(3 * X)})
+
+    def likeness(df):
+        model = gbviz.fit(table, "y", df=df, rounds=30, validation=0)
+        f = [model.raw_score(table, round=m) for m in (0, 1, 29, 30)]
+        return np.corrcoef(f[1] - f[0], f[3] - f[2])[0, 1]
+
+    assert likeness(None) == pytest.approx(1)
+    assert likeness("auto") < 0.9
+
+
+@pytest.mark.parametrize("placement", ["quantile", "uniform"])
+@pytest.mark.parametrize("df", [None, "auto"])
+def test_few_distinct_values_get_their_means(df, placement):
+    table = pd.DataFrame({"x": [0.0] * 20 + [1, 1, 50, 50], "y": np.arange(24.0)})
+    model = gbviz.fit(table, "y", df=df, knot_placement=placement, **ONE_FULL_STEP)
+    np.testing.assert_allclose(model.predict(table), table.groupby("x").y.transform("mean"), atol=1e-7)
+
+
+def test_a_spline_holds_its_boundary_value_and_a_line_goes_on():
+    table, far = pd.DataFrame({"x": X, "y": 2 * X}), pd.DataFrame({"x": [-100, 100]})
+    np.testing.assert_allclose(gbviz.fit(table, "y", **ONE_FULL_STEP).predict(far), 2 * X[[0, -1]], atol=1e-6)
+    np.testing.assert_allclose(
+        gbviz.fit(table, "y", learner="linear", **ONE_FULL_STEP).predict(far), [-200, 200]
+    )
+
+
+@pytest.mark.parametrize("learner", ["spline", "linear", "logistic"])
+@pytest.mark.parametrize("feature", ["Age", "Shop"])
+def test_missing_is_a_level_of_its_own(mixed, learner, feature):
+    gaps = mixed[feature].isna()
+    model = gbviz.fit(mixed, "Amount", [feature], learner=learner, **ONE_FULL_STEP)
+    np.testing.assert_allclose(model.predict(mixed[gaps]), mixed.Amount[gaps].mean())
+
+
+@pytest.mark.parametrize("learner", ["spline", "linear", "logistic"])
+@pytest.mark.parametrize(("feature", "novel"), [("Shop", "West"), ("Size", np.nan)])
+def test_what_training_never_saw_gets_the_average_effect(mixed, learner, feature, novel):
+    model = gbviz.fit(mixed, "Sold", [feature], learner=learner, rounds=20, validation=0)
+    assert model.raw_score(pd.DataFrame({feature: [novel]}))[0] == pytest.approx(
+        model.raw_score(mixed).mean()
+    )
+
+
+def test_cross_products_change_nothing(mixed, options_for, monkeypatch):
+    options = options_for(step="constant", rounds=400, validation=0)
+    fast = gbviz.fit(mixed, **options).predict(mixed)
+    monkeypatch.setattr(curves, "CROSS_PRODUCT_BYTES", 0)
+    np.testing.assert_allclose(gbviz.fit(mixed, **options).predict(mixed), fast, atol=1e-10)
+
+
+@pytest.mark.parametrize("degree", [0, 3])
+def test_binning_moves_held_out_error_by_under_a_thousandth(monkeypatch, degree):
+    rng = np.random.default_rng(0)
+    table = pd.DataFrame({"a": rng.lognormal(size=20_000), "b": rng.standard_t(3, 20_000)})
+    table["y"] = np.sin(2 * table.a) + np.tanh(table.b) + rng.normal(0, 0.5, 20_000)
+    binned = gbviz.fit(table, "y", degree=degree, rounds=300).history.validation_error.min()
+    monkeypatch.setattr(bins, "EXACT_VALUES", 60_000)
+    exact = gbviz.fit(table, "y", degree=degree, rounds=300).history.validation_error.min()
+    assert binned != exact
+    assert binned == pytest.approx(exact, rel=1e-3)
