@@ -1,0 +1,180 @@
+"""Give a column one of three types: number, date or category."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+from pandas.api import types
+
+from gbviz.tables.categories import read_category
+from gbviz.tables.cells import Cells, Distinct, matches, narrow, sample, trim
+from gbviz.tables.dates import IN_UTC, dates_from_numbers, looks_like_date, read_dates, within_calendar
+from gbviz.tables.formats import ColumnFormat
+from gbviz.tables.missing import MISSING, missing_labels
+from gbviz.tables.notes import quoted
+from gbviz.tables.numbers import NUMBER, clock_hours, plain_numbers, read_numbers
+from gbviz.tables.parsed import Parsed
+
+_DATE_NAME = re.compile(r"(?i)(?<![a-z])(?:date|datum|fecha)(?![a-z])|日期")
+
+
+def convert(column: pd.Series, format: ColumnFormat = ColumnFormat()) -> pd.Series:  # noqa: B008
+    """Any Series as float64 or int64, naive datetime64, or a category of text labels."""
+    values = parse_series(column, format).values
+    return pd.Series(values, index=column.index, name=column.name, copy=False)
+
+
+def parse_series(column: pd.Series, format: ColumnFormat) -> Parsed:
+    dtype = column.dtype
+    if types.is_bool_dtype(dtype) and not isinstance(dtype, pd.CategoricalDtype):
+        return _from_numbers(column, format) if format.kind == "number" else _from_labels(column)
+    if isinstance(dtype, pd.CategoricalDtype) and format.kind in (None, "category"):
+        return _from_labels(column)
+    if dtype.kind in "iuf":
+        return _from_numbers(column, format)
+    if dtype.kind == "m":
+        hours = _from_numbers(column / pd.Timedelta(hours=1), format)
+        return replace(hours, remarks={"Durations read as hours": ""})
+    if dtype.kind == "M":
+        return _from_dates(column, format)
+    return parse_cells(cells_of(column), format, str(column.name))
+
+
+def cells_of(column: pd.Series) -> Cells:
+    if isinstance(column.dtype, pd.StringDtype) and column.dtype.storage == "pyarrow":
+        return Cells(pa.chunked_array(pa.array(column.fillna(""))).combine_chunks())
+    return Cells.of(column.astype(object).where(column.notna(), None).tolist())
+
+
+def parse_cells(cells: Cells, format: ColumnFormat, name: str = "") -> Parsed:
+    """Read text as `format.kind`, or as the type that nearly all of its cells have."""
+    parsed = None
+    if format.kind in (None, "number") and format.decimal != ",":
+        parsed = plain_numbers(cells)
+    parsed = parsed or _parse_distinct(Distinct.of(cells), format)
+    if parsed.format.kind != "number":
+        return parsed
+    numbers = np.asarray(parsed.values)
+    if format.kind is None and _DATE_NAME.search(name) and _are_day_numbers(numbers):
+        return Parsed(dates_from_numbers(numbers), ColumnFormat("date"), {"Numbers read as dates": ""})
+    whole = (np.abs(numbers) < 2**53).all() and (numbers == numbers.round()).all()
+    return replace(parsed, values=numbers.astype(np.int64)) if whole else parsed
+
+
+def _parse_distinct(distinct: Distinct, format: ColumnFormat) -> Parsed:
+    seen = sample(narrow(pa.array(sample(distinct.text), pa.string())))
+    if format.kind == "number":
+        return _spread(_numbers_at_any_rate(distinct, format), distinct)
+    if format.kind == "date":
+        return _spread(_dates_at_any_rate(distinct, format), distinct)
+    remarks = {}
+    if format.kind is None and any(map(NUMBER.fullmatch, seen)):
+        numbers = read_numbers(distinct, format.decimal)
+        if (
+            matches(distinct.text, r"\d+") & (np.asarray(numbers.values) >= 2**53)
+        ).any() and not numbers.format.decimal:
+            remarks["Kept as labels, being too long for numbers"] = ""
+        elif _nearly_all_read(numbers, distinct):
+            return _spread(numbers, distinct)
+    if format.kind is None and any(map(looks_like_date, seen)):
+        dates = read_dates(distinct, format.day_first)
+        if _nearly_all_read(dates, distinct):
+            return _spread(dates, distinct)
+    missing = missing_labels(distinct.text)
+    category = read_category(distinct.text, distinct.codes, missing)
+    return replace(
+        category, remarks=remarks | category.remarks | _count("Read as missing", distinct, missing)
+    )
+
+
+def _numbers_at_any_rate(distinct: Distinct, format: ColumnFormat) -> Parsed:
+    parsed = read_numbers(distinct, format.decimal)
+    if not pd.isna(parsed.values).all():
+        return parsed
+    values = clock_hours(distinct.text)
+    values[matches(distinct.text, "(?i:true|yes)")] = 1
+    values[matches(distinct.text, "(?i:false|no)")] = 0
+    return replace(parsed, values=values)
+
+
+def _dates_at_any_rate(distinct: Distinct, format: ColumnFormat) -> Parsed:
+    parsed = read_dates(distinct, format.day_first)
+    if not pd.isna(parsed.values).all():
+        return parsed
+    return replace(parsed, values=dates_from_numbers(np.asarray(read_numbers(distinct, None).values)))
+
+
+def _nearly_all_read(parsed: Parsed, distinct: Distinct) -> bool:
+    read = ~pd.isna(parsed.values)
+    if read.all():
+        return True
+    strays = distinct.counts[~read & ~matches(distinct.text, MISSING)]
+    good, bad = distinct.counts[read].sum(), strays.sum()
+    if read.sum() <= 10:  # a repeated word among a few numbers is a level, as in 1, 2, 3+
+        return bool(good and good >= 3 * bad and bad <= max(2, good / 10) and strays.max(initial=0) <= 2)
+    return bool(bad <= max(2, good / 9) or (len(strays) <= 3 and bad <= good))
+
+
+def _spread(parsed: Parsed, distinct: Distinct) -> Parsed:
+    """From a value for each distinct cell to one for each row, with a count of the cells that gave none."""
+    remarks = dict(parsed.remarks)
+    if (unread := pd.isna(parsed.values)).any():
+        marker = matches(distinct.text, MISSING)
+        remarks |= _count("Read as missing", distinct, unread & marker)
+        remarks |= _count(f"Not a {parsed.format.kind}, so read as missing", distinct, unread & ~marker)
+    return replace(parsed, values=parsed.values[distinct.codes], remarks=remarks)
+
+
+def _count(remark: str, distinct: Distinct, where: np.ndarray) -> dict[str, str]:
+    if not where.any() or not (where := where & ~matches(distinct.text, "")).any():
+        return {}
+    count, example = distinct.counts[where].sum(), quoted(distinct.first(where), 20)
+    return {remark: f"{count:,} × {example}" if where.sum() == 1 else f"{count:,} cells such as {example}"}
+
+
+def _are_day_numbers(numbers: np.ndarray) -> bool:
+    """Whether all are like 20240131, or like a spreadsheet's count of days, from 1954 to 2064."""
+    known = numbers[~np.isnan(numbers)]
+    ranges = ((19000101, 21001231), (20000, 60000))
+    in_range = len(known) and any(low <= known.min() and known.max() <= high for low, high in ranges)
+    return bool(in_range and not np.isnat(dates_from_numbers(known)).any())
+
+
+def _from_numbers(column: pd.Series, format: ColumnFormat) -> Parsed:
+    if (
+        column.dtype.kind in "iu"
+        and not column.hasnans
+        and (column.dtype.kind == "i" or column.max() < 2**63)
+    ):
+        values = column.to_numpy(np.int64)
+    else:
+        values = column.to_numpy(np.float64, na_value=np.nan)
+    remarks = {}
+    if (infinite := np.isinf(values)).any():
+        values = np.where(infinite, np.nan, values)
+        remarks["Read as missing"] = f"{infinite.sum():,} × infinity"
+    if format.kind == "category":
+        return _from_labels(column.mask(infinite) if remarks else column)
+    if format.kind == "date":
+        return Parsed(dates_from_numbers(values.astype(float)), ColumnFormat("date"), remarks)
+    return Parsed(values, ColumnFormat("number"), remarks)
+
+
+def _from_dates(column: pd.Series, format: ColumnFormat) -> Parsed:
+    dates = pd.DatetimeIndex(column)
+    values = within_calendar((dates.tz_convert(None) if dates.tz else dates).to_numpy())
+    if format.kind == "category":
+        return _from_labels(pd.Series(values))
+    if format.kind == "number":
+        days = (values - np.datetime64("1899-12-30")) / np.timedelta64(1, "D")  # as spreadsheets count
+        return Parsed(days, ColumnFormat("number"))
+    return Parsed(values, ColumnFormat("date"), {IN_UTC: ""} if dates.tz else {})
+
+
+def _from_labels(column: pd.Series) -> Parsed:
+    """Values that are labels already: none of them is taken for a missing marker."""
+    codes, values = pd.factorize(column, use_na_sentinel=False)
+    labels = trim(cells_of(pd.Series(np.asarray(values) if values.dtype == "category" else values)).text)
+    return read_category(labels, codes, matches(labels, ""))

@@ -1,0 +1,188 @@
+"""Dates in the usual spellings, with or without a time. Times with an offset become UTC."""
+
+import re
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from gbviz.tables.cells import Distinct, contains, narrow, sample
+from gbviz.tables.formats import ColumnFormat
+from gbviz.tables.numbers import digits_to_floats
+from gbviz.tables.parsed import Parsed, choose
+
+DATE_TYPE = "datetime64[us]"
+IN_UTC = "Times converted to UTC"
+_NO_DATE = np.datetime64("NaT", "us")
+
+# English, French, German, Spanish, Portuguese, Italian and Dutch. Any start of three letters or more will do.
+_MONTH_NAMES = (
+    "january janvier januar jänner enero janeiro gennaio januari q1",
+    "february février fevrier februar febrero fevereiro febbraio februari",
+    "march mars märz mrz marzo março maart mrt",
+    "april avril abril aprile q2",
+    "may mai mayo maio maggio mei",
+    "june juin juni junio junho giugno",
+    "july juillet juli julio julho luglio q3",
+    "august août aout agosto augustus",
+    "september septembre septiembre setembro settembre",
+    "october octobre oktober octubre outubro ottobre q4",
+    "november novembre noviembre novembro",
+    "december décembre dezember diciembre dezembro dicembre",
+)
+_MONTHS = {
+    spelling: month
+    for month, names in enumerate(_MONTH_NAMES, 1)
+    for name in (*names.split(), str(month), f"{month:02}")
+    for spelling in (name, *(name[:end] for end in range(3, len(name))))
+}
+
+_WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? )?"
+_DAY, _NAME = r"(?P<day>\d\d?)(?:st|nd|rd|th)?", r"(?P<month>[a-zäçéû]{3,10})\.?"
+_YEAR, _LONG_YEAR = r"(?P<year>\d{4}|\d\d)", r"(?P<year>[12]\d{3})"
+_TIME = (
+    r"(?:(?:t|,? +|[:_])?(?P<hour>\d\d?)[:时](?P<minute>\d\d)分?(?::?(?P<second>\d\d(?:[.,]\d+)?)秒?)?"
+    r" ?(?P<half>[ap]m)? ?(?:z|utc|[a-z]{2,3}t)? ?(?:(?P<offset>[-+]\d\d):?(?P<offset_minutes>\d\d)?)?)?"
+)
+_EITHER_ORDER = rf"(?P<day>\d\d?)[-/](?P<month>\d\d?)[-/]{_YEAR}\b{_TIME}"
+_SPELLINGS = [
+    rf"(?P<year>\d{{4}}) ?[-/.年] ?(?P<month>\d\d?|[a-z]{{3}}) ?[-/.月] ?(?P<day>\d\d?)(?: ?[日号])?{_TIME}",
+    _EITHER_ORDER,
+    rf"(?P<day>\d\d?)\. ?(?P<month>\d\d?)\. ?(?P<year>\d{{4}})\b{_TIME}",
+    rf"(?P<day>\d\d)\.(?P<month>\d\d)\.(?P<year>\d\d)\b{_TIME}",  # stricter, as 1.2.10 is a version
+    rf"{_DAY}(?: de |\.? |[-/.])?{_NAME}(?: de |,? |[-/])?{_YEAR}\b{_TIME}",
+    rf"{_NAME}[-/ ]{_DAY}(?:, ?|[-/ ]){_YEAR}\b{_TIME}",
+    rf"{_LONG_YEAR}(?:[-/m]|年)(?P<month>\d\d?)月?",
+    rf"{_LONG_YEAR}[- ]?(?P<month>q[1-4]|[a-z]{{3,9}})",
+    rf"(?P<month>\d\d?|q[1-4])[-/ ]{_LONG_YEAR}",
+    rf"{_NAME}(?:,? |[-/]){_LONG_YEAR}",
+    rf"{_NAME}-(?P<year>\d\d)",
+]
+_SWAPPABLE = _SPELLINGS[1:4]
+_COMPILED = {spelling: re.compile(_WEEKDAY + spelling) for spelling in _SPELLINGS}
+
+
+def looks_like_date(cell: str) -> bool:
+    found = (pattern.fullmatch(cell.lower()) for pattern in _COMPILED.values())
+    return any(parts and (parts["month"].isdigit() or parts["month"] in _MONTHS) for parts in found)
+
+
+def read_dates(distinct: Distinct, told_day_first: bool | None) -> Parsed:
+    """One datetime for each distinct cell, NaT where it is not a date."""
+    if (dates := _iso_dates(distinct.text)) is not None:
+        return Parsed(dates, ColumnFormat("date", day_first=told_day_first))
+    text = pc.utf8_lower(narrow(distinct.text))
+    by_day, by_month = _both_readings(text)
+    day_reads, month_reads = ~np.isnat(by_day), ~np.isnat(by_month)
+    day_first = choose(day_reads & ~month_reads, month_reads & ~day_reads, distinct.counts, told_day_first)
+    two_ways = day_reads & month_reads & (by_day != by_month)
+    doubt = None
+    if day_first is None and two_ways.any():
+        day_first = _order_by_sequence(by_day[day_reads], by_month[month_reads])
+        if day_first is None and "." in distinct.first(two_ways)[:3]:
+            day_first = True  # nobody writes month.day.year
+        if day_first is None:
+            doubt = distinct.first(two_ways)
+            day_first = bool(np.ptp(by_day[day_reads]) * 5 < np.ptp(by_month[month_reads]))
+    remarks = {IN_UTC: ""} if contains(text, r":\d\d.*[-+]\d\d:?(?:\d\d)?$").any() else {}
+    return Parsed(by_day if day_first else by_month, ColumnFormat("date", None, day_first), remarks, doubt)
+
+
+def dates_from_numbers(numbers: np.ndarray) -> np.ndarray:
+    """Years, 20240131, spreadsheet day numbers, or Unix seconds or milliseconds, by their usual size."""
+    numbers = np.where(np.abs(numbers) < 1e14, numbers, np.nan)
+    size = np.median(known) if len(known := numbers[~np.isnan(numbers)]) else 0
+    if size < 3000:
+        return _assemble(numbers, np.ones_like(numbers), np.ones_like(numbers), np.zeros_like(numbers))
+    if 1e7 <= size < 3e7:
+        return _assemble(numbers // 10000, numbers // 100 % 100, numbers % 100, np.zeros_like(numbers))
+    seconds = (numbers - 25569) * 86400 if size < 1e5 else numbers if size < 1e11 else numbers / 1000
+    seconds = np.where((seconds > -6e10) & (seconds < 2.5e11), seconds, np.nan)
+    return np.datetime64(0, "us") + _span(seconds.round(3))
+
+
+def _iso_dates(text: pa.Array) -> np.ndarray | None:
+    """The fast way, for a column that holds nothing but ISO dates."""
+    if not all(re.fullmatch(r"|[1-9]\d{3}-\d\d-\d\d(?:[T ][\d:.]+)?", cell) for cell in sample(text)):
+        return None
+    try:
+        dates = pc.if_else(pc.equal(text, ""), None, text).cast(pa.timestamp("us"))
+    except pa.ArrowInvalid:
+        return None
+    return within_calendar(dates.to_numpy(zero_copy_only=False))
+
+
+def within_calendar(dates: np.ndarray) -> np.ndarray:
+    """Years 1 to 9999, which is all that Python can print."""
+    days = dates.astype("datetime64[D]")
+    inside = (days >= np.datetime64("0001-01-01")) & (days <= np.datetime64("9999-12-31"))
+    return np.where(inside, dates.astype(DATE_TYPE), _NO_DATE)
+
+
+def _both_readings(text: pa.Array) -> tuple[np.ndarray, np.ndarray]:
+    """The dates with the day first and with the month first. Most spellings read the same both ways."""
+    by_day, by_month = np.full(len(text), _NO_DATE), np.full(len(text), _NO_DATE)
+    left = np.flatnonzero(contains(text, r"\d"))
+    while len(left):
+        unread = text.take(left)
+        seen = sample(unread)
+        spelling = next((s for s, pattern in _COMPILED.items() if any(map(pattern.fullmatch, seen))), None)
+        if spelling is None:
+            break
+        found = pc.extract_regex(unread, f"^{_WEEKDAY}{spelling}$")
+        fits = found.is_valid().to_numpy(zero_copy_only=False)
+        if not fits.any():  # Python takes digits of any script, and Arrow does not
+            break
+        year, month, day, seconds = _parts(found.filter(fits))
+        by_day[left[fits]] = by_month[left[fits]] = _assemble(year, month, day, seconds)
+        if spelling in _SWAPPABLE:
+            month = digits_to_floats(found.filter(fits).field("month"))
+            by_month[left[fits]] = _assemble(year, day, month, seconds)
+        left = left[~fits]
+    return by_day, by_month
+
+
+def _parts(found: pa.StructArray) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+    """Year, month, day and seconds since midnight."""
+    blank = pa.repeat("", len(found))
+    parts = dict(zip(found.type.names, found.flatten(), strict=True))
+
+    def number(name: str, default: float = 0) -> np.ndarray:
+        digits = pc.replace_substring(parts.get(name, blank), ",", ".")
+        return np.nan_to_num(digits_to_floats(digits), nan=default)
+
+    year, hour, minute, second = number("year"), number("hour"), number("minute"), number("second")
+    short = pc.binary_length(parts["year"]).to_numpy() == 2
+    year = np.where(short, year + np.where(year < 69, 2000, 1900), year)
+    names = parts["month"].dictionary_encode()
+    month = np.array([_MONTHS.get(name, np.nan) for name in names.dictionary.to_pylist()])[names.indices]
+    half = parts.get("half", blank)
+    possible = (hour <= 24) & (minute < 60) & (second < 61)
+    hour = np.where(contains(half, "m"), hour % 12 + 12 * contains(half, "p"), hour)
+    offset = number("offset") * 60 + np.copysign(number("offset_minutes"), number("offset"))
+    seconds = np.where(possible, hour * 3600 + (minute - offset) * 60 + second, np.nan)
+    return year, month, number("day", 1), seconds
+
+
+def _assemble(year: np.ndarray, month: np.ndarray, day: np.ndarray, seconds: np.ndarray) -> np.ndarray:
+    possible = (year >= 1) & (year <= 9999) & (month >= 1) & (month <= 12) & (day >= 1) & (day <= 31)
+    months = np.where(possible, (year - 1970) * 12 + month - 1, 0).astype(int).astype("datetime64[M]")
+    days = months.astype("datetime64[D]") + np.where(possible, day - 1, 0).astype(int)
+    possible &= days.astype("datetime64[M]") == months
+    return within_calendar(np.where(possible, days + _span(seconds), _NO_DATE))
+
+
+def _span(seconds: np.ndarray) -> np.ndarray:
+    return (seconds * 1e6).round().astype("timedelta64[us]")
+
+
+def _order_by_sequence(by_day: np.ndarray, by_month: np.ndarray) -> bool | None:
+    """True or False when just one reading gives evenly spaced dates and the other has long jumps."""
+    gaps = [np.diff(np.unique(dates)).astype(float) for dates in (by_day, by_month)]
+    if min(map(len, gaps)) < 3:
+        return None
+    # Working days are even enough: their longest gap is three or four times the shortest.
+    day_jump, month_jump = (gap.max() / gap.min() for gap in gaps)
+    if min(day_jump, month_jump) <= 4 and max(day_jump, month_jump) >= 20:
+        return bool(day_jump < month_jump)
+    return None

@@ -1,0 +1,175 @@
+"""Which row names the columns, and where the data starts."""
+
+import re
+from collections.abc import Collection
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise, takewhile
+
+from gbviz.tables.dates import looks_like_date
+from gbviz.tables.labels import label_key
+from gbviz.tables.missing import MISSING
+from gbviz.tables.separators import is_value
+
+_MISSING = re.compile(MISSING)
+_UNIT = re.compile(
+    r"(?i)[(\[（].*[)\]）]|[%‰$€£¥°℃].{0,2}|[kmcµμn]?(?:m[23²³]?|g|l|s|pa|wh?|v|hz|j|mol)|\w{1,4}/\w{1,4}"
+    r"|units?|deg ?\w?|pp[mb]|hpa|m?bar|min|hrs?|h|lbs?|ft|usd|eur|years|days|count|[万亿]?元|单位|吨|人"
+)
+_PROBED = 60  # columns: enough to tell words from data
+
+
+@dataclass(frozen=True)
+class Head:
+    """The first rows of a file that are neither empty nor comments."""
+
+    rows: list[list[str]]
+
+    def find_header(self, expected: Collection[str]) -> int | None:
+        """The index of the row of names. `expected` holds the keys of names known to be in it."""
+        start = self._data_start()
+        for index in range(min(start + 1, len(self.rows)) if expected else 0):
+            keys = {label_key(cell) for cell in self.rows[index] if cell}
+            if len(keys.intersection(expected)) > len(keys) / 2:
+                return index
+        if not self._typed:
+            return start
+        if self._names_are_values(start):
+            return start
+        named = [index for index in range(start) if self._is_words(index) and not self._is_sparse(index)]
+        if not named:
+            # Few names, or one column of numbers whose name is missing.
+            return start - 1 if start and self._is_words(start - 1) and self._filled(start - 1) > 1 else None
+        plain = [index for index in named if not self.rows[index][0].startswith("# ")] or named
+        candidates = [index for index in plain[-3:] if not self._is_units(index)] or plain[-3:]
+        # Of two equally good rows the second describes the first, but in a narrow table the first is a title.
+        ranked = candidates if self._width > 2 else candidates[::-1]
+        header = max(ranked, key=lambda index: len(set(self.rows[index]) - {""}))
+        return header + 1 if header + 1 in candidates and self._completes(header + 1, header) else header
+
+    def titles(self) -> int:
+        """How many rows of words stand above a table that has no header."""
+        titles = (self._is_sparse(index) and self._is_words(index) for index in range(len(self.rows)))
+        return sum(takewhile(bool, titles))
+
+    def extra_rows(self, header: int) -> int:
+        """How many rows of units or descriptions follow the header."""
+        count = 0
+        while count < 2 and header + count + 2 < len(self.rows) and self._typed:
+            index = header + count + 1
+            values, words, _ = self._tally(index)
+            if values or not (words > len(self._typed) / 2 or (words and self._is_units(index))):
+                break
+            if len(self._typed) == 1 and not self._is_units(index):
+                break  # more likely a stray word in the first row of data
+            count += 1
+        return count
+
+    def names(self, header: int) -> list[str]:
+        """The header's cells. A row of group names above it fills its gaps and tells its repeats apart."""
+        names = [re.sub(r"^# +(?=\w)", "", self.rows[header][0]), *self.rows[header][1:]]
+        if header == 0 or not any(self.rows[header - 1][1:]):
+            return names
+        group, result = "", []
+        for name, above in zip(names, self.rows[header - 1], strict=True):
+            group = above or group
+            result.append(f"{group} {name}" if name and names.count(name) > 1 else name or above)
+        return result
+
+    @cached_property
+    def _lower_rows(self) -> list[list[str]]:
+        """Rows well below any title, and so most likely data."""
+        full = [row for index, row in enumerate(self.rows) if not self._is_sparse(index)]
+        lower = full[len(full) // 2 :]
+        return lower[:: len(lower) // 8 + 1]
+
+    @cached_property
+    def _width(self) -> int:
+        counts = sorted(map(self._filled, range(len(self.rows))))
+        return counts[-1] if len(counts) < 8 else counts[len(counts) * 3 // 4]
+
+    @cached_property
+    def _typed(self) -> list[int]:
+        """The columns that hold numbers or dates."""
+        typed = []
+        for position, column in enumerate(zip(*self._lower_rows, strict=True)):
+            cells = [cell for cell in column if not _MISSING.fullmatch(cell)]
+            if sum(map(is_value, cells)) > len(cells) / 2:
+                typed.append(position)
+                if len(typed) == _PROBED:
+                    break
+        return typed
+
+    def _filled(self, index: int) -> int:
+        return len(self.rows[index]) - self.rows[index].count("")
+
+    def _is_sparse(self, index: int) -> bool:
+        return self._filled(index) <= self._width / 2
+
+    def _tally(self, index: int) -> tuple[int, int, int]:
+        """How many values, words and missing markers a row has where the data has numbers or dates."""
+        cells = [cell for position in self._typed if (cell := self.rows[index][position])]
+        values = sum(map(is_value, cells))
+        markers = sum(bool(_MISSING.fullmatch(cell)) for cell in cells)
+        return values, len(cells) - values - markers, markers
+
+    def _is_data(self, index: int) -> bool:
+        values, words, _ = self._tally(index)
+        return values > words and not self._is_sparse(index)
+
+    def _is_words(self, index: int) -> bool:
+        values, words, markers = self._tally(index)
+        return words >= values if words else not (values or markers)
+
+    def _is_units(self, index: int) -> bool:
+        cells = [cell for cell in self.rows[index] if not _MISSING.fullmatch(cell)]
+        return sum(bool(_UNIT.fullmatch(cell)) for cell in cells) >= max(len(cells) / 2, 1)
+
+    def _completes(self, lower: int, upper: int) -> bool:
+        return any(
+            below and not above for above, below in zip(self.rows[upper], self.rows[lower], strict=True)
+        )
+
+    def _data_start(self) -> int:
+        """The first row of data or, in a table of words alone, the first full row."""
+        indices = range(len(self.rows))
+        if not self._typed:
+            return next(index for index in indices if not self._is_sparse(index))
+        data = (index for index in indices if self._is_data(index))
+        start = next(data, len(self.rows) - 1)
+        # In a narrow table a line such as "Exported,2024-01-31" passes for data. The header comes after it.
+        if self._width <= 3 and not (start and self._is_words(start - 1) and self._tally(start - 1)[1] > 1):
+            for index in range(start + 1, min(start + 6, len(self.rows) - 2)):
+                if (
+                    self._tally(index)[1] == len(self._typed) > 1
+                    and self.rows[index] not in self.rows[:index]
+                ):
+                    return index + 1
+        return start
+
+    def _names_are_values(self, index: int) -> bool:
+        """Whether a row that looks like data is a header of years, dates or a count such as 1, 2, 3."""
+        if index + 1 == len(self.rows):
+            return False
+        row, below = self.rows[index], self.rows[index + 1 : index + 9]
+        columns = [position for position in self._typed if is_value(row[position])]
+        cells = [row[position] for position in columns]
+        under = [lower[position] for lower in below for position in columns if is_value(lower[position])]
+        if not cells or not under or len(set(cells)) < len(cells) / 2:
+            return False
+        named_above = index > 0 and self._tally(index - 1)[1] > len(self._typed) / 2
+        if all(map(_is_period, cells)):
+            periods = sum(map(_is_period, under)) / len(under)
+            return (
+                periods < 0.5 if len(cells) > 1 else not (periods or named_above or not row[0][:1].isalpha())
+            )
+        if named_above or len(cells) < 3 or not all(re.fullmatch(r"[0-9]+", cell) for cell in cells):
+            return False
+        steps = {int(right) - int(left) for left, right in pairwise(cells)}
+        labelled = len(cells) < len(self._typed) or not row[0]
+        return len(steps) == 1 and min(steps) > 0 and (labelled or len(cells) > 4 or "." in "".join(under))
+
+
+def _is_period(cell: str) -> bool:
+    """A year or a date."""
+    return bool(re.fullmatch(r"(?:1[89]|2[01])\d\d(?:\.0| ?年)?", cell)) or looks_like_date(cell)
