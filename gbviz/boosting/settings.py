@@ -32,6 +32,13 @@ class Setting:
             allowed.append(f"a {'whole ' * whole}number from {low:,} to {high:,}")
         raise InputError(f"{name} cannot be {value!r:.40}. Use {' or '.join(allowed)}.")
 
+    def parse(self, name: str, text: str) -> Any:
+        """The checked value that `str` spells as `text`."""
+        named = {str(choice): choice for choice in self.choices}
+        if text in named or not self.bounds:
+            return self.checked(name, named.get(text, text))
+        return self.checked(name, type(self.bounds[0])(text))
+
 
 def _setting(default: Any, label: str, help: str, **details: Any) -> Any:
     return field(default=default, metadata={"setting": Setting(label, help, **details)})
@@ -117,7 +124,6 @@ class Settings:
         "Rounds",
         "How many weak learners are added, one after another.",
         bounds=(0, limits.ROUNDS),
-        stops=(10, 25, 50, 100, 200, 300, 500, 1000, 2000, 3000, 5000, limits.ROUNDS),
     )
     step: str = _setting(
         "line-search",

@@ -1,7 +1,6 @@
 """From a table and settings to a model."""
 
 from collections.abc import Iterator, Sequence
-from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -32,7 +31,7 @@ def fit(
 ) -> Model:
     """Boost `target` on `features`. docs/api.md lists the settings."""
     training = Training(table, target, features, loss, positive, **settings)
-    for _ in training.rounds:
+    for _ in training.rounds():
         pass
     return training.model
 
@@ -42,7 +41,7 @@ def default_loss(target: pd.Series) -> str:
 
 
 class Training:
-    """A fit under way: `model` grows by a round for each item taken from `rounds`."""
+    """A fit under way: `model` grows by a round for each item taken from `rounds()`."""
 
     def __init__(
         self,
@@ -75,14 +74,13 @@ class Training:
         start = np.full(len(y), self.model.start)
         self.model.train_errors.append(the_loss.error(y_train, start[: len(y_train)]))
         self._score_held_out(start)
-        self.rounds = islice(self._grow(), settings.rounds)
 
-    def _grow(self) -> Iterator[Round]:
+    def rounds(self) -> Iterator[Round]:
         model, data = self.model, self.data
         rule = step_rule(model.settings, model.loss, data.y[: data.n_train])
         loop = boost(data, model.loss, self.learner, rule, model.start)
         try:
-            while True:
+            while model.last_round < model.settings.rounds:
                 played = next(loop)
                 model.learners.append(played.weak)
                 model.steps.append(played.step)

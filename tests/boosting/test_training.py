@@ -17,7 +17,7 @@ every_learner = pytest.mark.parametrize("learner", LEARNERS)
 @pytest.mark.parametrize("loss", LOSSES)
 def test_every_loss_works_with_every_learner(mixed, options_for, loss, learner):
     training = Training(mixed, **options_for(loss, learner=learner, rounds=60))
-    list(training.rounds)
+    list(training.rounds())
     model, data, n = training.model, training.data, training.data.n_train
     errors = model.history.train_error
     assert (errors.diff()[1:] < 0).all()

@@ -1,0 +1,172 @@
+"""Charts of a whole run, with the round along x."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from gbviz.boosting.model import Model
+from gbviz.charts.theme import (
+    DATA,
+    FIT,
+    HELD_OUT,
+    Figure,
+    Panel,
+    Trace,
+    axis,
+    dots,
+    feature_colour,
+    figure,
+    line,
+    literal,
+    panel,
+    tint,
+)
+from gbviz.explain.comparison import common_errors
+from gbviz.explain.run import Run
+from gbviz.explain.words import count
+
+STRIPS = 10  # features with a strip of their own
+COLUMNS = 200  # more than there are pixels would show false stripes
+RUN_LETTERS = "ABC"
+ROUND_HOVER = "Round %{x}: %{y:.4~g}<extra></extra>"
+
+
+def round_axis(last: int) -> dict[str, Any]:
+    air = max(0.015 * last, 0.5)
+    return axis(
+        "Round", range=[-air, last + air], zeroline=False, tickformat=",d", dtick=1 if last < 8 else None
+    )
+
+
+def choices_panel(model: Model) -> Panel:
+    chosen = np.array([weak.feature for weak in model.learners], int)
+    wins = np.bincount(chosen, minlength=len(model.columns))
+    # Early rounds matter most, so they count for more in deciding which features get a strip.
+    merit = np.bincount(chosen, 1 / np.arange(1, len(chosen) + 1), len(wins))
+    shown = np.argsort(-merit, kind="stable")[: STRIPS if len(wins) <= STRIPS else STRIPS - 1]
+    names, colours = [model.columns[j].name for j in shown], [feature_colour(j) for j in shown]
+    strip = np.full(len(wins), len(shown))
+    strip[shown] = np.arange(len(shown))
+    if len(shown) < len(wins):
+        names, colours = [*names, count(len(wins) - len(shown), "other")], [*colours, DATA]
+
+    width = max(-(-len(chosen) // COLUMNS), 1)
+    edges = np.append(np.arange(0, max(len(chosen), 1), width), max(len(chosen), 1))
+    tally = np.zeros((len(names), len(edges) - 1))
+    np.add.at(tally, (strip[chosen], np.arange(len(chosen)) // width), 1)
+    # One heatmap serves all strips: each owns a band of the colour scale, from faint to full.
+    bands = np.arange(len(names))[:, None] + 0.01 + 0.98 * tally / np.diff(edges)
+    heatmap = {
+        "type": "heatmap",
+        "x": edges + 0.5,
+        "y": list(range(len(names))),
+        "z": np.where(tally > 0, bands, np.nan),
+        "customdata": tally,
+        "zmin": 0,
+        "zmax": len(names),
+        "colorscale": [
+            [(k + end) / len(names), tint(colour, 0.3 + 0.7 * end)]
+            for k, colour in enumerate(colours)
+            for end in (0, 1)
+        ],
+        "showscale": False,
+        "hoverongaps": False,
+        "hovertemplate": "Round %{x:.0f}<extra></extra>"
+        if width == 1
+        else f"Won %{{customdata}} of the {width} rounds around %{{x:.0f}}<extra></extra>",
+    }
+    air = max(3 - len(names), 0) / 2
+    y = axis(
+        range=[len(names) - 0.5 + air, -0.5 - air],
+        tickvals=list(range(len(names))),
+        ticktext=[literal(name, 22) for name in names],
+        showgrid=False,
+        zeroline=False,
+        fixedrange=True,
+    )
+    left = 24 + round(5.6 * min(max(len(name.encode("gb18030")) for name in names), 22))
+    note = "With one feature, it wins every round." if len(wins) == 1 else "Click to jump to a round."
+    if len(wins) > 1 and width > 1:
+        note = f"Each stripe is {width} rounds: the stronger, the more wins. Click to jump."
+    return panel(
+        "Chosen feature per round", figure([heatmap], round_axis(len(chosen)), y, left), note, cursor=True
+    )
+
+
+def error_figure(model: Model, every: int, last: int) -> Figure:
+    train, held_out = np.array(model.train_errors), np.array(model.validation_errors)
+    rounds = np.arange(len(train))
+    marked = np.union1d(rounds[::every], rounds[-1:])
+    traces = [
+        line(rounds, train, FIT, width=1.3, hovertemplate=ROUND_HOVER),
+        dots(
+            marked,
+            train[marked],
+            FIT,
+            f"Training, every {every:,}",
+            7 if len(marked) < 60 else 4,
+            1,
+            hovertemplate=ROUND_HOVER,
+        ),
+    ]
+    if len(held_out):
+        best = model.best_round
+        traces += [
+            line(rounds, held_out[: len(train)], HELD_OUT, "Held out", 2, hovertemplate=ROUND_HOVER),
+            dots(
+                [best],
+                [held_out[best]],
+                HELD_OUT,
+                f"Best: round {best:,}",
+                13,
+                1,
+                marker={"symbol": "star"},
+                hovertemplate=ROUND_HOVER,
+            ),
+        ]
+    return figure(traces, round_axis(last), _error_axis(model.loss.error_name, [train, held_out]))
+
+
+def error_panel(model: Model, every: int = 100, cursor: bool = True) -> Panel:
+    note = f"Stopped at round {model.last_round:,}: {model.stopped}." if model.stopped else ""
+    note = note or "Lower is better. Held-out rows are never trained on." * bool(model.validation_errors)
+    last = model.last_round if cursor or model.stopped else model.settings.rounds
+    return panel(
+        "Training error", error_figure(model, every, last), note or "Lower is better.", cursor=cursor
+    )
+
+
+def compared_errors_panel(runs: Sequence[Run]) -> Panel:
+    name, curves = common_errors(runs)
+    traces: list[Trace] = []
+    dashes = ["dot", "dash"][: len(runs) - 1] + ["solid"]
+    for letter, dash, pair in zip(RUN_LETTERS, dashes, curves, strict=False):
+        for errors, colour, rows in zip(pair, (FIT, HELD_OUT), ("training", "held out"), strict=True):
+            if len(errors):
+                traces.append(
+                    line(
+                        np.arange(len(errors)),
+                        errors,
+                        colour,
+                        f"{letter} {rows}",
+                        2.2,
+                        dash,
+                        hovertemplate=ROUND_HOVER,
+                    )
+                )
+    note = "Lower is better."
+    if len({run.model.target.name for run in runs}) > 1:
+        note = "The runs predict different columns, so their errors are in different units."
+    elif len({run.model.loss for run in runs}) > 1:
+        note = "The losses differ, so every run is measured by its mean absolute error."
+    x = round_axis(max(run.model.last_round for run in runs))
+    y = _error_axis(name, [errors for pair in curves for errors in pair])
+    return panel("Error", figure(traces, x, y), note, cursor=True, wide=True)
+
+
+def _error_axis(name: str, curves: list[np.ndarray]) -> dict[str, Any]:
+    """From zero. An error that runs away leaves by the top, so that the rest stays readable."""
+    drawn = [errors for errors in curves if len(errors)]
+    top = min(max(errors.max() for errors in drawn), 4 * max(errors[0] for errors in drawn))
+    return axis(name, range=[0, 1.08 * float(top) or 1])

@@ -1,0 +1,113 @@
+"""One look for every chart. Figures are Plotly's plain dicts, which build far faster than its classes."""
+
+import html
+import unicodedata
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+Figure = dict[str, Any]
+Trace = dict[str, Any]
+
+# Hues after Okabe and Ito, at a lightness that holds on both backgrounds.
+DATA = "#8b95a5"
+FIT = "#2a7fdb"
+HELD_OUT = "#0fa47f"
+RESIDUAL = "#e69f00"
+LEARNER = "#c2409a"
+OTHER_CLASS = "#dc6b1f"
+INK = "ink"  # the player swaps this for the page's text colour
+FEATURES = (
+    "#7b6fe0",
+    "#2bb0c4",
+    "#d6604d",
+    "#8fa531",
+    "#b07d4f",
+    "#e588b0",
+    "#4f7f9f",
+    "#c9b03c",
+    "#5fae7d",
+    "#9c5f8f",
+)
+
+
+@dataclass
+class Chart:
+    figure: Figure
+    note: str = ""
+    label: str = ""  # in the panel's menu, when it has several charts
+    feature: int | None = None
+
+
+@dataclass
+class Panel:
+    title: str
+    charts: list[Chart] = field(default_factory=list)
+    swatch: str | None = None  # a colour beside the title
+    wide: bool = False
+    height: float = 19  # in lines of text; a board that fills the screen ignores it
+    cursor: bool = False  # x is the round: show the current one, and jump on a click
+    follows: bool = False  # show the chart of the round's chosen feature
+
+
+def panel(title: str, figure: Figure, note: str = "", **options: Any) -> Panel:
+    return Panel(title, [Chart(figure, note)], **options)
+
+
+def feature_colour(j: int) -> str:
+    return FEATURES[j % len(FEATURES)]
+
+
+def tint(colour: str, opacity: float) -> str:
+    return f"rgba({', '.join(str(part) for part in bytes.fromhex(colour[1:]))}, {opacity})"
+
+
+def literal(text: str, width: int = 52) -> str:
+    """User text that Plotly will show as typed, cut to a width in which a Chinese character counts twice."""
+    used = np.cumsum([1 + (unicodedata.east_asian_width(letter) in "WF") for letter in text])
+    if len(text) and used[-1] > width:
+        text = text[: np.searchsorted(used, width)] + "…"
+    return html.escape(text, quote=False).replace("%{", "%&#123;").replace("$", "&#36;")
+
+
+def axis(title: str = "", limits: tuple[float, float] | None = None, **more: Any) -> dict[str, Any]:
+    """A linear axis. `limits` get a little air."""
+    layout: dict[str, Any] = {"type": "linear", "title": {"text": literal(title)}}
+    if limits:
+        low, high = map(float, limits)
+        air = 0.05 * (high - low) or 0.05 * abs(low) or 1
+        layout["range"] = [low - air, high + air]
+    return layout | more
+
+
+def figure(
+    traces: list[Trace], x: dict[str, Any], y: dict[str, Any], left: int = 58, **layout: Any
+) -> Figure:
+    """Margins are fixed, so that axes do not jump when their labels change."""
+    margin = {"l": left, "r": 12, "t": 6, "b": 42 if x.get("title", {}).get("text") else 24}
+    return {"data": traces, "layout": {"xaxis": x, "yaxis": y, "margin": margin, **layout}}
+
+
+def dots(
+    x: Any, y: Any, colour: str, name: str = "", size: float = 6, opacity: float = 0.7, **more: Any
+) -> Trace:
+    """`name` goes in the panel's key, and must not be user text."""
+    marker = {"color": colour, "size": size, "opacity": opacity} | more.pop("marker", {})
+    return {"type": "scatter", "mode": "markers", "x": x, "y": y, "name": name, "marker": marker, **more}
+
+
+def line(
+    x: Any, y: Any, colour: str, name: str = "", width: float = 3, dash: str = "solid", **more: Any
+) -> Trace:
+    style = {"color": colour, "width": width, "dash": dash, "simplify": False}
+    return {"type": "scatter", "mode": "lines", "x": x, "y": y, "name": name, "line": style, **more}
+
+
+def guide(x: Any, y: Any, name: str = "") -> Trace:
+    """A dashed line to judge the data by."""
+    return line(x, y, INK, name, 1.2, "dash", opacity=0.6, hoverinfo="skip")
+
+
+def dot_size(rows: int) -> float:
+    return 7 if rows <= 200 else 5.5 if rows <= 600 else 4.5

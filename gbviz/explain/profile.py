@@ -1,0 +1,42 @@
+"""A column at a glance."""
+
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from gbviz.explain.words import count, number, value_of
+from gbviz.tables.features import Feature, as_numbers, kind_of
+from gbviz.tables.formats import ColumnFormat
+from gbviz.tables.roles import why_unusable
+
+BARS = 20
+
+
+class Profile(NamedTuple):
+    kind: str
+    missing: int
+    unusable: str | None
+    bars: list[float]  # from 0 to 1
+    summary: str
+
+
+def profile(name: str, typed: pd.Series) -> Profile:
+    kind, known = kind_of(typed), typed.dropna()
+    if known.empty:
+        counts, summary = np.zeros(1), "No values"
+    elif kind == "category":
+        levels = known.value_counts()
+        counts = levels.to_numpy()[:BARS]
+        examples = [label[:24] for label in levels.index[:3]] + ["…"] * (len(levels) > 3)
+        summary = f"{count(len(levels), 'level')}: {', '.join(examples)}"
+    else:
+        values = as_numbers(known)
+        low, high = values.min(), values.max()
+        counts = np.bincount(((values - low) / (high - low or 1) * (BARS - 1)).round().astype(int))
+        dates = Feature(name, ColumnFormat("date"))
+        summary = " to ".join(
+            value_of(dates, end) if kind == "date" else number(end, 5) for end in (low, high)
+        )
+    bars = (counts / (counts.max() or 1)).tolist()
+    return Profile(kind, len(typed) - len(known), why_unusable(name, typed), bars, summary)

@@ -1,0 +1,92 @@
+"""A board as bytes: a JSON header, then its arrays. web/packet.js reads it."""
+
+import json
+import struct
+import uuid
+from dataclasses import dataclass, field, is_dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from gbviz.charts.theme import Panel
+
+GAP = -32768  # stands for a value that is not drawn
+
+
+class Frames:
+    """One array for each round, as int16 with an offset and a scale for each round."""
+
+    def __init__(self, values: np.ndarray, limits: tuple[float, float]) -> None:
+        """`values` is (rounds, width). Those far outside the axis `limits` are left out, to keep precision."""
+        reach = 3 * (limits[1] - limits[0]) or np.inf
+        floor, ceiling = limits[0] - reach, limits[1] + reach
+        lows, highs = values.min(axis=1), values.max(axis=1)
+        far = None
+        if not (floor <= lows.min() and highs.max() <= ceiling):
+            far = ~((values >= floor) & (values <= ceiling))
+            values = np.where(far, limits[0], values)
+            lows, highs = values.min(axis=1), values.max(axis=1)
+        self.offsets, self.scales = (lows + highs) / 2, (highs - lows) / 65_000
+        centred = values - self.offsets[:, None]
+        centred /= np.where(self.scales > 0, self.scales, 1)[:, None]
+        self.codes = np.rint(centred, out=centred).astype("<i2")
+        if far is not None:
+            self.codes[far] = GAP
+
+    def view(self, lag: int = 0, feature: int | None = None) -> "Moving":
+        return Moving(self, 0, self.codes.shape[1], lag, feature)
+
+
+@dataclass(frozen=True)
+class Moving:
+    """Stands in a trace for numbers that change with the round."""
+
+    frames: Frames
+    start: int
+    stop: int
+    lag: int = 0  # rounds behind the current one
+    feature: int | None = None  # show the latest round that chose this feature
+    across: int | None = None  # the row length, for a heatmap
+
+    def __getitem__(self, part: slice) -> "Moving":
+        start, stop, _ = part.indices(self.stop - self.start)
+        return replace(self, start=self.start + start, stop=self.start + stop)
+
+
+@dataclass
+class Transport:
+    best: int | None  # None when nothing is held out
+    sentences: list[str]  # rounds 0..M
+    chosen: list[int] = field(default_factory=list)  # rounds 1..M
+
+
+@dataclass
+class Board:
+    panels: list[Panel]
+    columns: int = 2
+    transport: Transport | None = None  # a board with a transport and panels fills the screen
+
+
+def pack(board: Board) -> bytes:
+    chunks: list[bytes] = []
+    stored: dict[int, tuple[np.ndarray, list[int]]] = {}  # holds each array, so that its id stays its own
+    size = 0
+
+    def store(array: np.ndarray, kind: str) -> list[int]:
+        nonlocal size
+        if id(array) not in stored:
+            chunks.append(array.astype(kind, copy=False).tobytes())
+            stored[id(array)] = array, [size, size + len(chunks[-1])]
+            size += len(chunks[-1])
+        return stored[id(array)][1]
+
+    def describe(value: Any) -> Any:
+        if isinstance(value, np.ndarray):
+            return {"$numbers": store(value, "<f8"), "across": value.shape[1] if value.ndim == 2 else None}
+        if isinstance(value, Frames):
+            parts = {"offsets": value.offsets, "scales": value.scales}
+            return {"$codes": store(value.codes, "<i2"), "width": value.codes.shape[1], **parts}
+        return vars(value) if is_dataclass(value) else value.item()
+
+    header = json.dumps(board, default=describe, allow_nan=False, separators=(",", ":")).encode()
+    return b"".join([uuid.uuid4().bytes, struct.pack("<I", len(header)), header, *chunks])

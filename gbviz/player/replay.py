@@ -1,0 +1,34 @@
+"""One HTML file that plays a run without a server."""
+
+import base64
+import gzip
+import html
+from string import Template
+
+from gbviz.charts.effects import effect_panels, effects_caption
+from gbviz.explain.effects import ranked_features
+from gbviz.explain.run import Run
+from gbviz.player import assets
+from gbviz.player.boards import watch_board
+from gbviz.player.packet import Board, pack
+
+MOST_EFFECTS = 12
+
+
+def replay_html(run: Run, m: int, every: int = 100) -> bytes:
+    """The player, opening at round 0, and below it the effects at round m."""
+    effects = Board(effect_panels(run, m, ranked_features(run.model, m)[:MOST_EFFECTS]), 3)
+    page = Template((assets.WEB / "replay.html").read_text(encoding="utf-8"))
+    return page.substitute(
+        title=html.escape(f"Boosting {run.model.target.name}"),
+        caption=html.escape(effects_caption(run.model, m)),
+        style=assets.STYLE,
+        script=assets.script("replay"),
+        plotly=_embedded(assets.plotly_script().read_bytes()),
+        player=_embedded(pack(watch_board(run, every))),
+        effects=_embedded(pack(effects)),
+    ).encode()
+
+
+def _embedded(data: bytes) -> str:
+    return base64.b64encode(gzip.compress(data, 4)).decode()

@@ -1,0 +1,19 @@
+// Starts the player in an exported file.
+import { Board } from "./board.js";
+
+async function embedded(name) {
+  const text = document.getElementById(`${name}-data`).textContent;
+  const packed = new Blob([Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0))]);
+  return new Response(packed.stream().pipeThrough(new DecompressionStream("gzip")));
+}
+
+const library = document.createElement("script");
+library.textContent = await (await embedded("plotly")).text();
+document.head.append(library);
+
+for (const name of ["player", "effects"]) {
+  const board = new Board(document.getElementById(name), window.Plotly, () => {});
+  const bytes = new Uint8Array(await (await embedded(name)).arrayBuffer());
+  board.load(bytes, 0);
+  matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => board.restyle());
+}

@@ -1,0 +1,92 @@
+"""What runs around the page: the guard on requests, plotly.js, start-up and tidying."""
+
+import asyncio
+import gc
+import threading
+import webbrowser
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from importlib import import_module
+from urllib.parse import urlsplit
+
+import streamlit as st
+from starlette.datastructures import Headers
+from starlette.formparsers import MultiPartParser
+from starlette.middleware import Middleware
+from starlette.responses import FileResponse, PlainTextResponse
+from starlette.routing import Route
+from starlette.types import ASGIApp, Receive, Scope, Send
+from streamlit.runtime import Runtime
+
+from gbviz import limits
+from gbviz.player.assets import plotly_script
+
+LOOPBACK = ("localhost", "127.0.0.1", "::1")
+SWEEP_SECONDS = 10
+
+
+def page() -> None:
+    import_module("gbviz.ui.page").draw()
+
+
+class OwnPagesOnly:
+    """Refuses requests made for another site, which could otherwise read the visitor's table.
+
+    It also keeps a foreign Origin from Streamlit, which would ask the internet for this machine's address.
+    """
+
+    def __init__(self, app: ASGIApp) -> None:
+        self.app = app
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "lifespan" or _is_own(Headers(scope=scope)):
+            await self.app(scope, receive, send)
+        elif scope["type"] == "websocket":
+            await send({"type": "websocket.close", "code": 1008})
+        else:
+            await PlainTextResponse("gbviz answers only at the address it printed.", 403)(
+                scope, receive, send
+            )
+
+
+def _is_own(headers: Headers) -> bool:
+    host, origin = headers.get("host", ""), headers.get("origin")
+    try:
+        is_foreign = (
+            st.get_option("server.address") in LOOPBACK and urlsplit(f"//{host}").hostname not in LOOPBACK
+        )
+        return not is_foreign and (origin is None or urlsplit(origin).netloc == host)
+    except ValueError:
+        return False
+
+
+@asynccontextmanager
+async def lifespan(app: st.App) -> AsyncIterator[None]:
+    MultiPartParser.spool_max_size = 2 * limits.FILE_BYTES  # or uploads would pass through a temporary file
+    threading.Thread(target=_warm_up, daemon=True).start()
+    if not st.get_option("server.headless"):
+        url = f"http://{st.get_option('browser.serverAddress')}:{st.get_option('server.port')}"
+        threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
+    sweeper = asyncio.create_task(_sweep())
+    yield
+    sweeper.cancel()
+
+
+def _warm_up() -> None:
+    """Load the engine while the browser loads the page."""
+    import_module("gbviz.ui.warm_up").warm_up()
+    gc.freeze()  # Streamlit collects garbage after every click, and need not search the libraries
+
+
+async def _sweep() -> None:
+    """Streamlit drops a departed visitor's data only when it next looks at its list of visitors."""
+    sessions, known = Runtime.instance()._session_mgr, 0
+    while True:
+        await asyncio.sleep(SWEEP_SECONDS)
+        before, known = known, sessions.num_sessions()
+        if known < before:
+            gc.collect()
+
+
+ROUTES = [Route("/gbviz/plotly.min.js", lambda request: FileResponse(plotly_script()))]
+MIDDLEWARE = [Middleware(OwnPagesOnly)]

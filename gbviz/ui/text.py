@@ -1,0 +1,48 @@
+"""Text on the page. Streamlit reads Markdown nearly everywhere, so anything from a user goes through here."""
+
+from collections.abc import Iterable, Sequence
+from html import escape
+
+import pandas as pd
+import streamlit as st
+
+PREVIEW_ROWS = 200
+PREVIEW_COLUMNS = 200
+
+
+def say(text: str, kind: str = "plain", lead: str = "") -> None:
+    """`kind` is a class in page.css: plain, muted, heading, formula, note, warning or problem."""
+    role = ' role="alert"' if kind == "problem" else ""
+    bold = f"<b>{escape(lead)}</b> " if lead else ""
+    st.html(f'<div class="gb-text gb-{kind}"{role}>{bold}{escape(text)}</div>')
+
+
+def bullets(items: Iterable[str]) -> None:
+    st.html(f'<ul class="gb-text">{"".join(f"<li>{escape(item)}</li>" for item in items)}</ul>')
+
+
+def grid(header: Sequence[str], rows: Iterable[Sequence[str]], kind: str = "numbers") -> None:
+    head = "".join(f"<th>{escape(cell)}</th>" for cell in header)
+    body = "".join(f"<tr>{''.join(f'<td>{escape(cell)}</td>' for cell in row)}</tr>" for row in rows)
+    st.html(
+        f'<div class="gb-table gb-{kind}"><table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table></div>'
+    )
+
+
+def preview(table: pd.DataFrame) -> None:
+    """The first rows. Categories go as plain text, which a dataframe shows as typed."""
+    shown = table.iloc[:PREVIEW_ROWS, :PREVIEW_COLUMNS]
+    shown = shown.astype(dict.fromkeys(shown.select_dtypes("category"), "str"))
+    st.dataframe(
+        shown.set_axis(range(1, len(shown) + 1)), height=min(35 * len(shown) + 38, 360), placeholder=""
+    )
+    if shown.shape != table.shape:
+        say(f"The first {len(shown):,} rows of {shown.shape[1]:,} columns are shown.", "muted")
+
+
+def bars(heights: Sequence[float]) -> None:
+    """A small histogram, for heights from 0 to 1."""
+    parts = "".join(
+        f'<i style="height: {max(100 * height, 4 * (height > 0)):.0f}%"></i>' for height in heights
+    )
+    st.html(f'<div class="gb-bars" role="img" aria-label="Distribution">{parts}</div>')

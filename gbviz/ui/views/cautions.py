@@ -1,0 +1,32 @@
+"""What a visitor should know before trusting any view."""
+
+from gbviz.explain.lessons import LESSONS
+from gbviz.explain.run import Run
+from gbviz.explain.words import count, listed
+from gbviz.tables.roles import gives_target_away
+from gbviz.ui.state import State
+from gbviz.ui.table import Table
+from gbviz.ui.text import say
+
+
+def draw(state: State, table: Table, run: Run) -> None:
+    if state.lesson and state.view in ("Watch", "Compare"):
+        say(LESSONS[state.lesson].watch, "note", f"{LESSONS[state.lesson].title}.")
+    cautions = [question.message for question in table.reading.questions[:1]]
+    cautions += ["You can choose in the Data view."] * bool(cautions)
+    if skipped := len(table.frame) - len(run.data.y):
+        cautions.append(f"Left out: {count(skipped, 'row')} without a target.")
+    key = table, run.model.target, run.model.features
+    if leaks := state.remember("leaks", key, lambda: _leaks(run)):
+        cautions.append(
+            f"The target can be read almost exactly from {listed(leaks, joint='or')} alone. "
+            "Take it off the features if you would not know it in advance."
+        )
+    if cautions:
+        say(" ".join(cautions), "warning")
+
+
+def _leaks(run: Run) -> list[str]:
+    data = run.data
+    pairs = zip(data.features, data.x, strict=True) if len(data.features) > 1 else ()
+    return [f"“{feature.name}”" for feature, x in pairs if gives_target_away(x, data.y)]

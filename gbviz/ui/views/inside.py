@@ -1,0 +1,76 @@
+"""Inside this round: four beats, beside five worked rows."""
+
+import streamlit as st
+
+from gbviz.charts import beats
+from gbviz.explain.anatomy import Anatomy
+from gbviz.explain.run import Run
+from gbviz.explain.words import number, subscript
+from gbviz.ui import boards
+from gbviz.ui.state import State
+from gbviz.ui.text import grid, say
+from gbviz.ui.widgets import page_of
+
+BEATS = ("1 · The residuals", "2 · The contest", "3 · The learner", "4 · The step")
+
+
+def draw(state: State, run: Run, m: int) -> None:
+    chosen = st.segmented_control(
+        "Beat",
+        BEATS,
+        default=BEATS[0],
+        key="beat",
+        required=True,
+        persist_state="session",
+        label_visibility="collapsed",
+        disabled=m == 0,
+    )
+    if m == 0:
+        _beat(state, (run.id, 0), beats.start_beat(run), m)
+        return
+    this = state.remember("anatomy", (run.id, m), lambda: Anatomy(run, m))
+    main, side = st.columns([2.15, 1], gap="medium")
+    with side:
+        _worked_rows(this)
+        page = (
+            page_of("Candidates", len(run.data.features), beats.CANDIDATES_A_PAGE)
+            if chosen == BEATS[1]
+            else 0
+        )
+    builders = [
+        beats.residuals_beat,
+        lambda this: beats.contest_beat(this, page),
+        beats.learner_beat,
+        beats.step_beat,
+    ]
+    key = run.id, m, chosen, page
+    with main:
+        _beat(state, key, state.remember("beat", key, lambda: builders[BEATS.index(chosen)](this)), m)
+
+
+def _beat(state: State, key: object, beat: beats.Beat, m: int) -> None:
+    say(beat.story, lead=f"Round {m:,}.")
+    say(beat.formula, "formula")
+    boards.charts(state, "beat-charts", key, lambda: beat.panels, beat.columns)
+
+
+def _worked_rows(this: Anatomy) -> None:
+    model, m, table = this.run.model, subscript(this.m), this.worked_table()
+    say("Five real rows", "heading")
+    header = [
+        "Row",
+        "Actual\ny",
+        f"Before\nF{subscript(this.m - 1)}",
+        f"Residual\ng{m}",
+        f"Learner\nh{m}",
+        f"After\nF{m}",
+    ]
+    grid(header, [[str(row), *(number(value, 4) for value in values)] for row, *values in table.itertuples()])
+    say(f"In every row, after = before + {number(this.step, 4)} × learner.", "muted")
+    if model.positive is not None:
+        say(
+            f"y is 1 for “{model.positive}” and −1 otherwise. F is a score: the chance is 1 / (1 + e^(−2F)).",
+            "muted",
+        )
+    elif model.loss.raw_name:
+        say(f"F is the {model.loss.raw_name}, not the prediction itself.", "muted")

@@ -1,0 +1,9 @@
+"""Compiled kernels take a while to load, and on the first start to compile. Do that before they are needed."""
+
+from gbviz.explain.run import Run
+from gbviz.tables.read import read
+from gbviz.tables.toys import TOYS
+
+
+def warm_up(**settings: str) -> None:
+    Run(read(TOYS["wave"].csv(40, 0.1)).table, {"target": "y", "rounds": 60, **settings}).advance()

@@ -1,0 +1,156 @@
+"""Starts the app and drives it as a visitor would. The benchmarks and the docs' pictures use it too."""
+
+import contextlib
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+import urllib.request
+from pathlib import Path
+
+from playwright.sync_api import expect
+
+GBVIZ = [shutil.which("gbviz", path=Path(sys.executable).parent), "--no-browser", "--port"]
+PLAYER = "[data-drawn-round]"
+expect.set_options(timeout=60_000)
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
+class Server:
+    """`command` ends with the option that takes the port."""
+
+    def __init__(self, *arguments, command=GBVIZ, cwd=None, env=None):
+        self.port = free_port()
+        self.url = f"http://127.0.0.1:{self.port}/"
+        self.log = tempfile.TemporaryFile("w+", encoding="utf-8")  # noqa: SIM115
+        self.process = subprocess.Popen(
+            [*command, str(self.port), *arguments],
+            stdout=self.log,
+            stderr=self.log,
+            stdin=subprocess.DEVNULL,
+            cwd=cwd,
+            env=os.environ | (env or {}),
+        )
+        opener, deadline = urllib.request.build_opener(urllib.request.ProxyHandler({})), time.time() + 90
+        while self.process.poll() is None and time.time() < deadline:
+            with contextlib.suppress(OSError):
+                opener.open(self.url + "_stcore/health").close()
+                return
+            time.sleep(0.03)
+        raise RuntimeError(self.stop())
+
+    def output(self):
+        self.log.seek(0)
+        return self.log.read()
+
+    def stop(self):
+        self.process.kill()
+        self.process.wait()
+        return self.output()
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.stop()
+        self.log.close()
+
+
+def launch(playwright):
+    """The system's Chromium if there is one, otherwise Playwright's own."""
+    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+    return playwright.chromium.launch(executable_path=shutil.which("chromium"), args=quiet)
+
+
+class Visitor:
+    def __init__(self, browser, url, size=(1440, 900), **options):
+        self.context = browser.new_context(viewport={"width": size[0], "height": size[1]}, **options)
+        self.page = self.context.new_page()
+        self.page.set_default_timeout(60_000)
+        self.player = self.page.locator(PLAYER)
+        self.errors, self.requests = [], []
+        self.page.on("pageerror", lambda error: self.errors.append(str(error)))
+        self.context.on("request", lambda request: self.requests.append(request.url))
+        self.page.on("websocket", lambda channel: self.requests.append(channel.url))
+        self.page.goto(url)
+
+    def settle(self):
+        """Waits until the server and the player have both been still for a moment."""
+        self.page.evaluate(
+            """() => new Promise((resolve, reject) => {
+              const start = performance.now();
+              let busyAt = start;
+              const timer = setInterval(() => {
+                const running = document.querySelector('[data-test-script-state]:not([data-test-script-state=notRunning])');
+                const moving = document.querySelector('[data-drawn-round]:not([data-resting])');
+                if (running || moving || !document.querySelector('.gb-board, .gb-text')) busyAt = performance.now();
+                if (performance.now() - busyAt > 350) { clearInterval(timer); resolve(); }
+                if (performance.now() - start > 90000) { clearInterval(timer); reject('never settled'); }
+              }, 15);
+            })"""
+        )
+        return self
+
+    def press(self, name):
+        self.page.get_by_role("button", name=name, exact=True).click()
+        return self.settle()
+
+    def open(self, view):
+        self.page.get_by_role("radio", name=view, exact=True).click()
+        return self.settle()
+
+    def choose(self, label, option):
+        box = self.page.get_by_role("combobox", name=label, exact=True)
+        box.click()
+        box.fill(option)
+        self.page.get_by_role("option", name=option).first.click()
+        return self.settle()
+
+    def slide(self, label, by):
+        slider = self.page.get_by_role("slider", name=label, exact=True)
+        for _ in range(abs(by)):
+            slider.press("ArrowRight" if by > 0 else "ArrowLeft")
+        return self.settle()
+
+    def upload(self, name, data, key="upload"):
+        file = {"name": name, "mimeType": "application/octet-stream", "buffer": data}
+        with self.page.expect_response(
+            lambda response: "upload_file" in response.url and response.request.method == "PUT"
+        ):
+            self.page.locator(f".st-key-{key} input[type=file]").set_input_files(file)
+        return self.settle()
+
+    def download(self, name):
+        with self.page.expect_download() as pending:
+            self.page.get_by_role("button", name=name).click()
+        return Path(pending.value.path()).read_bytes()
+
+    def go_to(self, m):
+        self.page.get_by_role("slider", name="Round", exact=True).fill(str(m))
+        return self.settle()
+
+    @property
+    def round(self):
+        return int(self.player.get_attribute("data-drawn-round"))
+
+    @property
+    def text(self):
+        return self.page.locator("body").inner_text()
+
+    def traces(self, panel):
+        """The named traces that Plotly holds in the nth panel on the page."""
+        return (
+            self.page.locator(".gb-plot")
+            .nth(panel)
+            .evaluate(
+                """plot => Object.fromEntries(plot.data.map(trace => [trace.name || trace.type,
+                 {x: Array.from(trace.x), y: Array.from(trace.y), z: trace.z?.map(row => Array.from(row))}]))"""
+            )
+        )
