@@ -1,5 +1,6 @@
 """Cells as text, before they have a type. Arrow holds them, so that no loop in Python visits every row."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Self
@@ -86,6 +87,10 @@ def is_blank(text: pa.Array) -> np.ndarray:
 
 
 def contains(text: pa.Array, pattern: str) -> np.ndarray:
+    """`pattern` must mean the same to Python and to Arrow."""
+    if text.nbytes < 1000:  # Arrow compiles the pattern anew each time, which adds up on wide tables
+        search = re.compile(pattern, re.ASCII).search
+        return np.array([bool(search(cell)) for cell in text.to_pylist()], dtype=bool)
     return pc.match_substring_regex(text, pattern).to_numpy(zero_copy_only=False)
 
 
@@ -102,7 +107,7 @@ def sample(text: pa.Array) -> list[str]:
 
 def narrow(text: pa.Array) -> pa.Array:
     """Full-width digits, no-break spaces and typographic dashes as their ASCII forms."""
-    if pc.all(pc.string_is_ascii(text), min_count=0).as_py():
+    if pc.all(pc.string_is_ascii(text), min_count=0).as_py() or not contains(text, "[^ -~€£¥]").any():
         return text
     text = pc.replace_substring_regex(text, "([⁰¹²³⁴-⁹])", r"^\1")  # or 10² would become 102
     text = pc.replace_substring_regex(pc.utf8_normalize(text, "NFKC"), "[−–‐]", "-")

@@ -29,7 +29,7 @@ def convert(column: pd.Series, format: ColumnFormat = ColumnFormat()) -> pd.Seri
 def parse_series(column: pd.Series, format: ColumnFormat) -> Parsed:
     dtype = column.dtype
     if types.is_bool_dtype(dtype) and not isinstance(dtype, pd.CategoricalDtype):
-        return _from_numbers(column, format) if format.kind == "number" else _from_labels(column)
+        return _from_labels(column) if format.kind in (None, "category") else _from_numbers(column, format)
     if isinstance(dtype, pd.CategoricalDtype) and format.kind in (None, "category"):
         return _from_labels(column)
     if dtype.kind in "iuf":
@@ -64,7 +64,7 @@ def parse_cells(cells: Cells, format: ColumnFormat, name: str = "") -> Parsed:
 
 
 def _parse_distinct(distinct: Distinct, format: ColumnFormat) -> Parsed:
-    seen = sample(narrow(pa.array(sample(distinct.text), pa.string())))
+    seen = narrow(pa.array(sample(distinct.text), pa.string())).to_pylist()
     if format.kind == "number":
         return _spread(_numbers_at_any_rate(distinct, format), distinct)
     if format.kind == "date":
@@ -72,9 +72,8 @@ def _parse_distinct(distinct: Distinct, format: ColumnFormat) -> Parsed:
     remarks = {}
     if format.kind is None and any(map(NUMBER.fullmatch, seen)):
         numbers = read_numbers(distinct, format.decimal)
-        if (
-            matches(distinct.text, r"\d+") & (np.asarray(numbers.values) >= 2**53)
-        ).any() and not numbers.format.decimal:
+        huge = distinct.text.filter(np.asarray(numbers.values) >= 2**53)
+        if len(huge) and matches(huge, r"\d+").any() and not numbers.format.decimal:
             remarks["Kept as labels, being too long for numbers"] = ""
         elif _nearly_all_read(numbers, distinct):
             return _spread(numbers, distinct)

@@ -144,11 +144,13 @@ def _both_readings(text: pa.Array) -> tuple[np.ndarray, np.ndarray]:
 
 def _parts(found: pa.StructArray) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
     """Year, month, day and seconds since midnight."""
-    blank = pa.repeat("", len(found))
-    parts = dict(zip(found.type.names, found.flatten(), strict=True))
+    fields = zip(found.type.names, found.flatten(), strict=True)
+    parts = {name: part for name, part in fields if pc.binary_length(part).to_numpy().any()}
 
     def number(name: str, default: float = 0) -> np.ndarray:
-        digits = pc.replace_substring(parts.get(name, blank), ",", ".")
+        if name not in parts:
+            return np.full(len(found), float(default))
+        digits = pc.replace_substring(parts[name], ",", ".")
         return np.nan_to_num(digits_to_floats(digits), nan=default)
 
     year, hour, minute, second = number("year"), number("hour"), number("minute"), number("second")
@@ -156,9 +158,9 @@ def _parts(found: pa.StructArray) -> tuple[np.ndarray, np.ndarray, np.ndarray, n
     year = np.where(short, year + np.where(year < 69, 2000, 1900), year)
     names = parts["month"].dictionary_encode()
     month = np.array([_MONTHS.get(name, np.nan) for name in names.dictionary.to_pylist()])[names.indices]
-    half = parts.get("half", blank)
     possible = (hour <= 24) & (minute < 60) & (second < 61)
-    hour = np.where(contains(half, "m"), hour % 12 + 12 * contains(half, "p"), hour)
+    if (half := parts.get("half")) is not None:
+        hour = np.where(contains(half, "m"), hour % 12 + 12 * contains(half, "p"), hour)
     offset = number("offset") * 60 + np.copysign(number("offset_minutes"), number("offset"))
     seconds = np.where(possible, hour * 3600 + (minute - offset) * 60 + second, np.nan)
     return year, month, number("day", 1), seconds

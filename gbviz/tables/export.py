@@ -19,4 +19,4 @@ def _defused(column: pd.Series) -> pd.Series:
     text = column.astype("str")
     text = text.mask(text.str.match(_FORMULA) & ~text.str.fullmatch(_HARMLESS), "'" + text)
     # Where the list separator is a semicolon, Excel starts a new cell after each one.
-    return text.str.replace(r"([;\t])([=@]|[-+][^\d\s;])", r"\1'\2", regex=True)
+    return text.str.replace(r";([=@]|[-+][^\d\s;])", r";'\1", regex=True)

@@ -33,13 +33,16 @@ class Head:
             if len(keys.intersection(expected)) > len(keys) / 2:
                 return index
         if not self._typed:
-            return start
+            return None if _recurs(self.rows[start], self.rows[start + 1 :]) else start
         if self._names_are_values(start):
             return start
         named = [index for index in range(start) if self._is_words(index) and not self._is_sparse(index)]
         if not named:
-            # Few names, or one column of numbers whose name is missing.
-            return start - 1 if start and self._is_words(start - 1) and self._filled(start - 1) > 1 else None
+            # A header may leave most names out, but one cell at the start of a row is a title.
+            return (
+                start - 1 if start and self._is_words(start - 1) and any(self.rows[start - 1][1:]) else None
+            )
+        named = [index for index in named if not self._tally(index)[0]] or named  # words alone come first
         plain = [index for index in named if not self.rows[index][0].startswith("# ")] or named
         candidates = [index for index in plain[-3:] if not self._is_units(index)] or plain[-3:]
         # Of two equally good rows the second describes the first, but in a narrow table the first is a title.
@@ -58,6 +61,9 @@ class Head:
         while count < 2 and header + count + 2 < len(self.rows) and self._typed:
             index = header + count + 1
             values, words, _ = self._tally(index)
+            if len(self.rows[index]) > 1 and set(self.rows[index]) <= {"", "-"}:
+                count += 1  # dashes where there are no units
+                continue
             if values or not (words > len(self._typed) / 2 or (words and self._is_units(index))):
                 break
             if len(self._typed) == 1 and not self._is_units(index):
@@ -121,6 +127,13 @@ class Head:
         values, words, markers = self._tally(index)
         return words >= values if words else not (values or markers)
 
+    def _is_named(self, index: int) -> bool:
+        """Whether the row has a word of its own for most of the typed columns."""
+        words = {
+            cell for position in self._typed if (cell := self.rows[index][position]) and not is_value(cell)
+        }
+        return len(words) > len(self._typed) / 2 and not self._is_sparse(index)
+
     def _is_units(self, index: int) -> bool:
         cells = [cell for cell in self.rows[index] if not _MISSING.fullmatch(cell)]
         return sum(bool(_UNIT.fullmatch(cell)) for cell in cells) >= max(len(cells) / 2, 1)
@@ -157,17 +170,25 @@ class Head:
         under = [lower[position] for lower in below for position in columns if is_value(lower[position])]
         if not cells or not under or len(set(cells)) < len(cells) / 2:
             return False
-        named_above = index > 0 and self._tally(index - 1)[1] > len(self._typed) / 2
+        if any(self._is_named(above) for above in range(index)):
+            return False
         if all(map(_is_period, cells)):
             periods = sum(map(_is_period, under)) / len(under)
-            return (
-                periods < 0.5 if len(cells) > 1 else not (periods or named_above or not row[0][:1].isalpha())
-            )
-        if named_above or len(cells) < 3 or not all(re.fullmatch(r"[0-9]+", cell) for cell in cells):
+            return periods < 0.5 if len(cells) > 1 else not periods and row[0][:1].isalpha()
+        if all(cell[-1].isalpha() for cell in cells):
+            return len(cells) > 1 and not any(cell[-1].isalpha() for cell in under)
+        if len(cells) < 3 or not all(re.fullmatch(r"[0-9]+", cell) for cell in cells):
             return False
         steps = {int(right) - int(left) for left, right in pairwise(cells)}
         labelled = len(cells) < len(self._typed) or not row[0]
         return len(steps) == 1 and min(steps) > 0 and (labelled or len(cells) > 4 or "." in "".join(under))
+
+
+def _recurs(row: list[str], below: list[list[str]]) -> bool:
+    """Whether most of a row's words come again in their columns, as labels do and names do not."""
+    columns = zip(*(lower for lower in below if lower != row), strict=True)
+    again = sum(bool(cell) and cell in column for cell, column in zip(row, columns, strict=False))
+    return again > max(1, 0.7 * len(row))
 
 
 def _is_period(cell: str) -> bool:

@@ -11,6 +11,7 @@ from gbviz.tables import rows
 from gbviz.tables.cells import Cells, Grid, is_blank, sample
 from gbviz.tables.header import Head
 from gbviz.tables.notes import listed, quoted, row_numbers
+from gbviz.tables.totals import total_rows
 
 _HEAD_ROWS = 120
 
@@ -40,7 +41,7 @@ def find_table(grid: Grid, header_row: int | None, expected: Collection[str], ke
     body = skip("as empty", rows.empty_rows(grid))
     if not len(body):
         raise InputError("The file or sheet is empty. Choose one that has a table in it.")
-    width = int(np.bincount(grid.widths[body]).argmax()) if len(body) > 2 else int(grid.widths[body[-1]])
+    width = int(np.bincount(grid.widths[body], weights=grid.widths[body]).argmax())  # where most cells are
     comments = np.setdiff1d(rows.comment_rows(grid, width), [(header_row or 0) - 1])
     if len(comments) < len(body):
         body = skip("as comments", comments)
@@ -63,7 +64,7 @@ def find_table(grid: Grid, header_row: int | None, expected: Collection[str], ke
         )
     body = skip("as notes below the table", rows.footer(grid, body, width))
     if not keep_all:
-        body = skip("as totals", rows.totals(grid, body))
+        body = skip("as totals", total_rows(grid, body))
 
     columns = [column.take(body) for column in grid.columns]
     if header_row and _has_row_names(columns, grid.widths[body], int(grid.widths[header_row - 1])):

@@ -6,7 +6,7 @@ import pyarrow as pa
 from gbviz.tables.cells import matches
 
 _NEVER_A_LABEL = r"|(?i:#?n/a|n\.a\.?|<na>|#[a-z/0]+[!?]|#nv)|NaN|nan|NAN|NaT|NULL|null|\(null\)|\\N"
-_SIGNS = r"[-–—?？*.…_#/]+"
+_SIGNS = r"[-–—?？*.…_/]+|##+"
 # Among numbers or dates, words that could be labels elsewhere also mean "no value".
 MISSING = (
     rf"{_NEVER_A_LABEL}|{_SIGNS}|:|无|缺失|暂无"

@@ -20,8 +20,8 @@ _WITH_UNIT = re.compile(
     rf"[-+]?[\d.,' ]*\d( ?(?:{_SHORT_UNITS}|[岁年天人个件次米]|[万亿]元)| [^\W\d][^ ]{{0,9}})"
 )
 _PLAIN_WITH_POINT = re.compile(r"-?(?:0?\.\d+|\d{4,}\.\d*|\d+\.(?:\d{0,2}|\d{4,}))(?:[eE].*)?")
-
-ZERO_PADDED = "Leading zeros dropped (make the column a category to keep them)"
+_GROUP: dict[DecimalMark, str] = {".": ",", ",": "."}
+_TO_NINES = bytes.maketrans(b"12345678", b"99999999")
 
 
 def _pattern(decimal: str, group: str) -> str:
@@ -32,7 +32,7 @@ def _pattern(decimal: str, group: str) -> str:
     return rf"{signed}|{before}\( *{before}{digits}{after} *\){after}"
 
 
-_PATTERNS: dict[DecimalMark, str] = {".": _pattern(".", ","), ",": _pattern(",", ".")}
+_PATTERNS: dict[DecimalMark, str] = {decimal: _pattern(decimal, group) for decimal, group in _GROUP.items()}
 _ACCOUNTING_ZERO = f"{_CURRENCY} *-+|- *{_CURRENCY}"
 NUMBER = re.compile("|".join([*_PATTERNS.values(), _ACCOUNTING_ZERO, _WITH_UNIT.pattern]))
 
@@ -63,23 +63,20 @@ def plain_numbers(cells: Cells) -> Parsed | None:
 def read_numbers(distinct: Distinct, told: DecimalMark | None) -> Parsed:
     """One float for each distinct cell, NaN where it is not a number."""
     text, unit = _without_unit(narrow(distinct.text))
-    point, comma = (matches(text, pattern) & ~distinct.stored for pattern in _PATTERNS.values())
+    shapes, shape = _shapes(text)
+    fits = {mark: matches(shapes, pattern) for mark, pattern in _PATTERNS.items()}
+    point, comma = (fits[mark][shape] & ~distinct.stored for mark in _PATTERNS)
     use_point = choose(point & ~comma, comma & ~point, distinct.counts, None if told is None else told == ".")
-    marked = (point | comma) & contains(text, "[.,]")
+    marked = (point | comma) & contains(shapes, "[.,]")[shape]
     decimal: DecimalMark = "," if use_point is False else "."
-    readable = comma if decimal == "," else point
+    readable, readable_shapes = comma if decimal == "," else point, shapes.filter(fits[decimal])
 
-    values = np.full(len(text), np.nan)
-    values[readable] = _to_floats(text.filter(readable), decimal)
+    values = np.where(matches(shapes, _ACCOUNTING_ZERO), 0, np.nan)[shape]
+    values[readable] = _magnitudes(text.filter(readable), readable_shapes, decimal)
+    values[contains(shapes, r"^\D*[-(]\D*\d|\d-")[shape]] *= -1
     values[distinct.stored] = text.filter(distinct.stored).cast(pa.float64()).to_numpy()
     values[np.isinf(values)] = np.nan
-    remarks = {"Unit removed": unit} if unit else {}
-    if not readable.all():
-        values[matches(text, _ACCOUNTING_ZERO)] = 0
-    if decimal == "," or (readable & ~matches(text, r"-?[\d.]+")).any():
-        remarks |= _decorations(text.filter(readable), decimal)
-    if (readable & matches(text, r"0\d+")).any():
-        remarks[ZERO_PADDED] = ""
+    remarks = _decorations(readable_shapes, decimal) | ({"Unit removed": unit} if unit else {})
     doubt = distinct.first(marked) if use_point is None and marked.any() else None
     return Parsed(values, ColumnFormat("number", decimal if marked.any() else told), remarks, doubt)
 
@@ -107,20 +104,30 @@ def _without_unit(text: pa.Array) -> tuple[pa.Array, str]:
     return text, ""
 
 
-def _to_floats(text: pa.Array, decimal: DecimalMark) -> np.ndarray:
+def _shapes(text: pa.Array) -> tuple[pa.Array, np.ndarray]:
+    """Cell i has the shape shapes[shape[i]], as $1,250 has $9,990. Many cells, few shapes to check."""
+    nulls, offsets, letters = text.buffers()
+    letters = pa.py_buffer(letters.to_pybytes().translate(_TO_NINES))
+    encoded = pa.Array.from_buffers(text.type, len(text), [nulls, offsets, letters], offset=text.offset)
+    encoded = encoded.dictionary_encode()
+    return encoded.dictionary, encoded.indices.to_numpy()
+
+
+def _magnitudes(text: pa.Array, shapes: pa.Array, decimal: DecimalMark) -> np.ndarray:
     digits = pc.utf8_trim(text, _DECORATION)
-    for group in " '" + ("," if decimal == "." else "."):
-        digits = pc.replace_substring(digits, group, "")
-    values = pc.replace_substring(digits, ",", ".").cast(pa.float64()).to_numpy()
-    return np.where(contains(text, r"^\D*[-(]|-\D*$"), -values, values)
+    for old, new in ((" ", ""), ("'", ""), (_GROUP[decimal], ""), (",", ".")):
+        if contains(shapes, re.escape(old)).any():
+            digits = pc.replace_substring(digits, old, new)
+    return digits.cast(pa.float64()).to_numpy()
 
 
-def _decorations(text: pa.Array, decimal: DecimalMark) -> dict[str, str]:
+def _decorations(shapes: pa.Array, decimal: DecimalMark) -> dict[str, str]:
     signs = {
         "Read with a decimal comma": "," if decimal == "," else None,
-        "Thousands separators removed": rf"\d[{',' if decimal == '.' else '.'}' ]\d",
+        "Thousands separators removed": rf"\d[{_GROUP[decimal]}' ]\d",
         "Currency signs removed": _CURRENCY,
         "Percent signs removed, so that 45% is 45": "%",
         "Brackets or a final minus read as negative": r"\(|\d-",
+        "Leading zeros dropped (make the column a category to keep them)": r"^0\d+$",
     }
-    return {remark: "" for remark, sign in signs.items() if sign and contains(text, sign).any()}
+    return {remark: "" for remark, sign in signs.items() if sign and contains(shapes, sign).any()}

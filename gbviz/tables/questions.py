@@ -52,7 +52,11 @@ def settle(
 
 def _decimal_by_separator(separator: str | None, cell: str) -> DecimalMark | None:
     """Files with a decimal comma are not separated by commas, and mostly by semicolons."""
-    if separator == "," or (separator in (" ", "|") and "." in cell):
+    if (
+        separator == ","
+        or cell.lstrip("-( ").startswith(("$", "£", "¥"))
+        or (separator in (" ", "|") and "." in cell)
+    ):
         return "."
     return "," if separator == ";" and "," in cell else None
 

@@ -1,4 +1,4 @@
-"""Rows that are not data: empty ones, comments, repeated headers, footers and totals."""
+"""Rows that are not data: empty ones, comments, repeated headers and footers."""
 
 import re
 from collections.abc import Callable
@@ -8,16 +8,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from gbviz.tables.cells import Grid, is_blank, matches, sample, trim
-from gbviz.tables.columns import parse_cells
-from gbviz.tables.formats import ColumnFormat
+from gbviz.tables.labels import PADDING
 from gbviz.tables.separators import is_value
+from gbviz.tables.totals import TOTAL
 
 _NOTE = re.compile(
     r"(?i)[*†©#(]|(?:data )?(?:sources?|notes?|quelle|fuente)\b|注|说明|数据来源|[^:：]{2,30}(?:: |：)"
-)
-_TOTAL = re.compile(
-    r"(?i)(?:(?:grand|sub|overall)[- ]?)?(?:totals?|totale|totaal|sum|summe|gesamt|insgesamt|average|mean)"
-    r"(?: général| general| \(.*\)| all\b.*)? ?[:：]?|(?:合 *计|总 *计|小计|总和|平均值?)[:：]?"
 )
 
 
@@ -30,8 +26,10 @@ def comment_rows(grid: Grid, width: int) -> np.ndarray:
     """Rows that start with # and are not as wide as the table. A colour such as #FF0000 is data."""
     first = grid.columns[0].text
     marked = np.flatnonzero(pc.starts_with(first, "#").to_numpy(zero_copy_only=False))
-    spaced = marked[matches(first.take(marked), "(?s)#+(?: .*)?")]
+    spaced = marked[matches(first.take(marked), "#+(?s: .*)?")]
     alone = _rows_where(grid, spaced, lambda position, text: is_blank(text) | (position == 0))
+    if (grid.widths[np.setdiff1d(marked, spaced)] == width).any():
+        marked = spaced
     return np.union1d(marked[grid.widths[marked] != width], alone)
 
 
@@ -59,37 +57,12 @@ def footer(grid: Grid, body: np.ndarray, width: int) -> np.ndarray:
         others = [other.strip() for other in sample(grid.columns[position].take(data).text) if other.strip()]
         after_gap = tail[index] - body[len(body) - len(tail) + index - 1] > 1
         if (
-            (after_gap and data[-1] - data[0] < 1.2 * len(data))
+            (after_gap and " " in cell and data[-1] - data[0] < 1.2 * len(data))
             or (_NOTE.match(cell) and not any(map(_NOTE.match, others)))
             or (width > 1 and _is_out_of_place(cell, others))
         ) and cell not in others:
             return tail[index:]
     return body[:0]
-
-
-def totals(grid: Grid, body: np.ndarray) -> np.ndarray:
-    """First or last rows that are called a total, and sum up the others or stand where no word belongs."""
-    if len(body) < 3:
-        return body[:0]
-    edges = np.union1d(body[:1], body[2:][-3:])
-    called = {}
-    for row, cells in zip(edges, grid.rows(edges), strict=True):
-        position = next((position for position, cell in enumerate(cells[:3]) if _TOTAL.fullmatch(cell)), None)
-        if position is not None:
-            called[row] = position, cells[position]
-    subtotals = body[:0]
-    for position in {position for position, _ in called.values()}:
-        labels = grid.columns[position].take(body).text
-        subtotals = np.union1d(subtotals, body[matches(labels, r"(?i) *(?:sub[- ]?total|小计):? *|.+ total")])
-    others = np.setdiff1d(body, [*called, *subtotals], assume_unique=True) if called else body
-    found = []
-    for row, (position, label) in called.items():
-        labels = trim(grid.columns[position].take(others).text)
-        if not len(others) or pc.any(pc.equal(labels, label)).as_py():
-            continue  # a label that comes again is a category
-        if all(map(is_value, filter(None, sample(labels)))) or _sums_up(grid, row, others):
-            found.append(row)
-    return np.union1d(found, subtotals).astype(int) if found else body[:0]
 
 
 def _rows_where(grid: Grid, rows: np.ndarray, test: Callable[[int, pa.Array], np.ndarray]) -> np.ndarray:
@@ -102,12 +75,12 @@ def _rows_where(grid: Grid, rows: np.ndarray, test: Callable[[int, pa.Array], np
 
 
 def _is_rule(text: pa.Array) -> np.ndarray:
-    return is_blank(text) | matches(text, r"[ :+]*[-=_]{3}[-=_ :+]*|```\w*")
+    return matches(text, rf"[{PADDING}]*|[ :+]*(?:[-=_]{{3}}|:-|-+:)[-=_ :+]*|```\w*")
 
 
 def _may_be_a_note(row: list[str], its_width: int, width: int) -> bool:
     cells = [cell for cell in row if cell]
-    if is_value(cells[0]) or _TOTAL.fullmatch(cells[0]):
+    if is_value(cells[0]) or TOTAL.fullmatch(cells[0]):
         return False
     # The commas of a sentence split it into cells.
     prose = bool(_NOTE.match(cells[0])) or not any(map(is_value, cells))
@@ -117,17 +90,3 @@ def _may_be_a_note(row: list[str], its_width: int, width: int) -> bool:
 def _is_out_of_place(cell: str, others: list[str]) -> bool:
     among_values = bool(others) and sum(map(is_value, others)) > 0.8 * len(others)
     return among_values or len(cell) > max(20, 2 * max(map(len, others), default=0))
-
-
-def _sums_up(grid: Grid, row: int, others: np.ndarray) -> bool:
-    """Whether the row holds the sum or the mean of the others, in half of its first few numbers."""
-    rows = np.sort(np.append(others, row))
-    positions = [position for position, cell in enumerate(grid.rows([row])[0]) if is_value(cell)][:4]
-    agreeing = 0
-    for position in positions:
-        numbers = np.asarray(parse_cells(grid.columns[position].take(rows), ColumnFormat("number")).values)
-        claimed, rest = numbers[rows == row][0], numbers[rows != row]
-        with np.errstate(all="ignore"):
-            total = np.nansum(rest)
-            agreeing += any(np.isclose(claimed, [total, total / np.isfinite(rest).sum()], rtol=0.005))
-    return bool(positions) and agreeing >= len(positions) / 2

@@ -1,6 +1,7 @@
 """Which character sets the cells of a text file apart."""
 
 import re
+import unicodedata
 from collections import Counter
 
 from gbviz.tables.dates import looks_like_date
@@ -24,7 +25,8 @@ def is_value(cell: str) -> bool:
     """Whether a cell is a number or a date, as opposed to a word."""
     if len(cell) > 50 or not re.search(r"\d", cell):
         return False
-    return bool(NUMBER.fullmatch(cell.replace("−", "-").replace("\xa0", " "))) or looks_like_date(cell)
+    cell = unicodedata.normalize("NFKC", cell).replace("−", "-").replace("’", "'")
+    return bool(NUMBER.fullmatch(cell)) or looks_like_date(cell)
 
 
 def find_separator(text: bytes) -> str | None:
@@ -36,10 +38,13 @@ def find_separator(text: bytes) -> str | None:
 
 
 def _first_lines(text: bytes) -> list[str]:
-    start = text[: 2**16] if text.count(b"\n", 0, 2**16) > 20 else text[: 2**20]
-    lines = re.split(r"[\r\n]+", _QUOTED.sub("q", start.decode(errors="ignore")))
-    if len(start) < len(text) and len(lines) > 1:
-        lines.pop()  # cut short
+    text = text[: 2**20]
+    comments = re.match(rb"(?:#[^\r\n]*[\r\n]+(?=#))*+", text)
+    text = text[comments.end() :] if comments else text
+    start = text[: 2**14] if text.count(b"\n", 0, 2**14) > 100 else text
+    lines = re.split(r"[\r\n]+", _QUOTED.sub("q", start.decode(errors="ignore")), maxsplit=2 * _LINES)
+    if len(lines) > 20:
+        lines.pop()  # it may be cut short
     lines = [line for line in lines if line.strip() and not line.startswith("```")]
     uncommented = [line for line in lines if not line.startswith("#")]
     return (uncommented if len(uncommented) > 1 else lines)[:_LINES]
@@ -51,17 +56,10 @@ def _score(lines: list[str], separator: str) -> float:
     if not split:
         return 0
     width = max(split, key=lambda width: (split[width], width))
-    first = widths.index(width)
     usual = [line for line, its_width in zip(lines, widths, strict=True) if its_width == width]
     cells = [cell.strip() for line in usual[-5:] for cell in line.split(separator.strip(" ") or None)[:40]]
-
-    # In a single column, commas and spaces belong to the cells.
-    if separator in ", " and widths[0] == 1 and all(is_value(line.strip()) for line in usual[:20]):
+    if separator in ", " and widths[0] == 1 and _is_one_column(widths, usual, cells):
         return 0
-    if widths[0] == 1 and separator in ", " and split.total() < 0.7 * (len(lines) - first):
-        return 0
-    if separator == "," and widths[0] == 1 and first == 1 and all(", " in line for line in usual):
-        return 0 if width == 2 and not any(map(is_value, cells)) else split[width] / len(lines)
     if separator == " " and not _spaces_separate(lines, widths, width, cells):
         return 0
     untidy = sum(bool(re.search(_LEFTOVERS[separator], cell)) and not is_value(cell) for cell in cells)
@@ -70,11 +68,19 @@ def _score(lines: list[str], separator: str) -> float:
     return weight * agreement * (1 - 0.8 * untidy / len(cells))
 
 
+def _is_one_column(widths: list[int], usual: list[str], cells: list[str]) -> bool:
+    """Under a first line of one cell, commas and spaces may belong to cells: 1,5 or Lee, Ann."""
+    if all(is_value(line.strip()) for line in usual[:20]):
+        return True
+    if len(usual) > 1 and sum(map(is_value, cells)) and len(usual) > len(widths) / 4:
+        return False
+    return len(usual) < 0.5 * len(widths) or (widths[1] == 2 and all(", " in line for line in usual))
+
+
 def _spaces_separate(lines: list[str], widths: list[int], width: int, cells: list[str]) -> bool:
     """Spaces also stand between words, so it takes more to believe that they stand between cells."""
-    aligned = sum("  " in line.strip() for line in lines) > len(lines) / 2
-    if aligned or (len(lines) > 2 and set(widths) == {width}):
-        return aligned or not all(is_value(line.strip()) for line in lines[1:20])
     if len(lines) > 1 and all(is_value(line.strip()) for line in lines[1:20]):
         return False
-    return widths.count(width) > len(lines) / 2 and any(map(is_value, cells))
+    aligned = sum("  " in line.strip() for line in lines) > len(lines) / 2
+    even = len(lines) > 2 and set(widths) == {width}
+    return aligned or even or (widths.count(width) > len(lines) / 2 and any(map(is_value, cells)))

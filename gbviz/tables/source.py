@@ -24,7 +24,8 @@ ENCODINGS = {
     "cp932": "Japanese (Shift JIS)",
     "cp949": "Korean (EUC-KR)",
 }
-# With ASCII on the list, the library settles for UTF-8 as soon as that reads well.
+# With ASCII on the list, the library settles for UTF-8 once its "mess" is under 0.1. With that as the
+# threshold too, UTF-8 that is full of signs or accents is seldom beaten by a garbled reading as Chinese.
 _DETECTED = ["ascii", "utf_8", "utf_16", "gb18030", "cp1252"]
 
 WAY_OUT = "Save the table as CSV, Excel (.xlsx) or Parquet."
@@ -66,16 +67,19 @@ def file_type(data: bytes) -> Literal["workbook", "parquet", "text"]:
 def decode(data: bytes, encoding: str | None) -> tuple[bytes, str]:
     """The text as UTF-8, and the encoding that it was in."""
     if encoding is None:
-        # Tables are full of signs, which the default threshold takes for garbled text.
         best = charset_normalizer.from_bytes(
-            data, cp_isolation=_DETECTED, threshold=1.0, preemptive_behaviour=False
+            data, cp_isolation=_DETECTED, threshold=0.1, preemptive_behaviour=False
         ).best()
         if best is None:
-            raise InputError(f"This is not text in an encoding we can tell. Choose the encoding. {WAY_OUT}")
+            raise InputError(
+                "Cannot tell the file's encoding. Choose it: Excel on Windows mostly writes cp1252. "
+                f"Or the file is not text. {WAY_OUT}"
+            )
         encoding = "utf-8" if best.encoding == "ascii" else best.encoding
     try:
         name = codecs.lookup(encoding).name
-        text = data if name == "utf-8" and data.isascii() else data.decode(name).encode()
+        decoded = data.decode(name)
+        text = data if name == "utf-8" else decoded.encode()
     except UnicodeError:
         raise InputError(f"The file is not in the encoding {encoding}. Choose another encoding.") from None
     except (LookupError, TypeError, ValueError):
