@@ -185,9 +185,9 @@ class Logistic(Loss):
 class Huber(Loss):
     delta: float
     error_name = "Mean Huber loss"
-    formula = "½ (y − F)² up to a miss of δ, then δ (|y − F| − δ/2)"
-    gradient_formula = "y − F, held within ±δ"
-    gradient_words = "Small misses pull by their size; no miss pulls harder than δ."
+    formula = "½ (y − F)² up to a miss of delta, then delta × (|y − F| − delta/2)"
+    gradient_formula = "y − F, held within ±delta"
+    gradient_words = "Small misses pull by their size; no miss pulls harder than delta."
 
     @classmethod
     def for_target(cls, name: str, y: np.ndarray, settings: Settings) -> Self:

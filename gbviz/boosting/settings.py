@@ -95,7 +95,7 @@ class Settings:
         bounds=(0, 5),
         only_with=SPLINES,
     )
-    df: Any = _setting(
+    df: float | str | None = _setting(
         "auto",
         "Flexibility",
         "How much one round's curve may bend, in degrees of freedom. Automatic grows with the knots.",

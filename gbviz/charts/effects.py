@@ -8,10 +8,12 @@ from gbviz.charts.rounds import round_axis
 from gbviz.charts.theme import (
     DATA,
     FIT,
+    TALL,
     Figure,
     Panel,
     Trace,
     axis,
+    columns_for,
     feature_colour,
     figure,
     guide,
@@ -23,7 +25,7 @@ from gbviz.charts.theme import (
 from gbviz.explain.effects import Waterfall, baseline, effects, importance, is_additive
 from gbviz.explain.narration import amount
 from gbviz.explain.run import Run
-from gbviz.explain.words import count, name_and_unit, signed, value_of
+from gbviz.explain.words import count, name_and_unit, number, signed, value_of
 
 MOST_BARS = 12
 
@@ -63,7 +65,15 @@ def effect_panels(run: Run, m: int, features: list[int]) -> list[Panel]:
             traces.append(guide(along.curve, truth - model.loss.predict(np.array(base)), "Truth"))
         note = f"Removed {max(shares[j], 0):.1%} of the training error" if shares[j] else "Not used so far"
         chart = figure(traces, along.layout(titled=False, room=44), y, 52, yaxis2=density_axis, bargap=0.08)
-        panels.append(panel(model.columns[j].name, chart, note, swatch=feature_colour(j), height=13))
+        panels.append(
+            panel(
+                model.columns[j].name,
+                chart,
+                note,
+                swatch=feature_colour(j),
+                height=max(TALL / -(-len(axes) // columns_for(len(axes))), 14),
+            )
+        )
     return panels
 
 
@@ -74,14 +84,16 @@ def _density(along: FeatureAxis, values: np.ndarray) -> Trace:
     return bars | {"marker": {"color": tint(DATA, 0.35)}, "hoverinfo": "skip"}
 
 
-def ranking_figure(names: list[str], colours: list[str], shares: np.ndarray, title: str) -> Figure:
+def ranking_figure(model: Model, features: list[int], all_shares: np.ndarray, title: str) -> Figure:
+    names, shares = [model.columns[j].name for j in features], all_shares[features]
+    colours = [feature_colour(j) for j in features]
     bars = {
         "type": "bar",
         "orientation": "h",
         "x": shares,
         "y": list(range(len(names))),
         "marker": {"color": colours},
-        "texttemplate": "%{x:.2~%}",
+        "text": [f"{number(100 * share)}%" for share in shares],
         "textposition": "outside",
         "cliponaxis": False,
         "hoverinfo": "skip",
@@ -94,9 +106,7 @@ def importance_panels(model: Model, m: int, ranked: list[int]) -> list[Panel]:
     rounds = np.unique(np.linspace(0, 1, 200) ** 2 * m // 1).astype(int)
     shares, top = importance(model, rounds).clip(0), ranked[:MOST_BARS]
     title = "Share of training error removed"
-    bars = ranking_figure(
-        [model.features[j] for j in top], [feature_colour(j) for j in top], shares[-1, top], title
-    )
+    bars = ranking_figure(model, top, shares[-1], title)
     curves = [
         line(
             rounds,
@@ -114,8 +124,8 @@ def importance_panels(model: Model, m: int, ranked: list[int]) -> list[Panel]:
     )
     growth = figure(curves, round_axis(m), axis("Share removed", tickformat=".3~%", rangemode="tozero"))
     return [
-        panel(f"Importance at round {m:,}", bars, note, height=22),
-        panel("How it built up", growth, "Each feature has the colour of its bar.", height=22),
+        panel(f"Importance at round {m:,}", bars, note),
+        panel("How it built up", growth, "Each feature has the colour of its bar."),
     ]
 
 
@@ -161,7 +171,7 @@ def waterfall_panel(model: Model, m: int, x: np.ndarray, fall: Waterfall) -> Pan
         f"Prediction at round {m:,}: {amount(model, fall.prediction, 4)}",
         chart,
         note,
-        height=8 + 2 * len(steps),
+        height=max(8 + 2.4 * len(steps), 24),
     )
 
 

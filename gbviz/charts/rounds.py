@@ -28,6 +28,7 @@ from gbviz.explain.words import count
 
 STRIPS = 10  # features with a strip of their own
 COLUMNS = 200  # more than there are pixels would show false stripes
+LOG_SCALE_FROM = 8  # when the error falls by this factor, a linear axis flattens the late rounds
 RUN_LETTERS = "ABC"
 ROUND_HOVER = "Round %{x}: %{y:.4~g}<extra></extra>"
 
@@ -35,7 +36,12 @@ ROUND_HOVER = "Round %{x}: %{y:.4~g}<extra></extra>"
 def round_axis(last: int) -> dict[str, Any]:
     air = max(0.015 * last, 0.5)
     return axis(
-        "Round", range=[-air, last + air], zeroline=False, tickformat=",d", dtick=1 if last < 8 else None
+        "Round",
+        ticks="",
+        range=[-air, last + air],
+        zeroline=False,
+        tickformat=",d",
+        dtick=1 if last < 8 else None,
     )
 
 
@@ -66,7 +72,7 @@ def choices_panel(model: Model) -> Panel:
         "zmin": 0,
         "zmax": len(names),
         "colorscale": [
-            [(k + end) / len(names), tint(colour, 0.3 + 0.7 * end)]
+            [(k + end) / len(names), tint(colour, 0.42 + 0.58 * end)]
             for k, colour in enumerate(colours)
             for end in (0, 1)
         ],
@@ -82,6 +88,7 @@ def choices_panel(model: Model) -> Panel:
         tickvals=list(range(len(names))),
         ticktext=[literal(name, 22) for name in names],
         showgrid=False,
+        ticks="",
         zeroline=False,
         fixedrange=True,
     )
@@ -140,7 +147,7 @@ def error_panel(model: Model, every: int = 100, cursor: bool = True) -> Panel:
 def compared_errors_panel(runs: Sequence[Run]) -> Panel:
     name, curves = common_errors(runs)
     traces: list[Trace] = []
-    dashes = ["dot", "dash"][: len(runs) - 1] + ["solid"]
+    dashes = ["dot", "dash", "solid"][-len(runs) :]
     for letter, dash, pair in zip(RUN_LETTERS, dashes, curves, strict=False):
         for errors, colour, rows in zip(pair, (FIT, HELD_OUT), ("training", "held out"), strict=True):
             if len(errors):
@@ -166,7 +173,20 @@ def compared_errors_panel(runs: Sequence[Run]) -> Panel:
 
 
 def _error_axis(name: str, curves: list[np.ndarray]) -> dict[str, Any]:
-    """From zero. An error that runs away leaves by the top, so that the rest stays readable."""
+    """An error that runs away leaves by the top, so that the rest stays readable."""
     drawn = [errors for errors in curves if len(errors)]
-    top = min(max(errors.max() for errors in drawn), 4 * max(errors[0] for errors in drawn))
-    return axis(name, range=[0, 1.08 * float(top) or 1])
+    top = float(min(max(errors.max() for errors in drawn), 4 * max(errors[0] for errors in drawn)))
+    bottom = float(max(min(errors.min() for errors in drawn), top / 1e4))
+    if top <= LOG_SCALE_FROM * bottom:
+        return axis(name, (bottom, top), zeroline=False)
+    ticks = np.outer(
+        10.0 ** np.arange(np.log10(bottom) // 1, np.log10(top)), [1, 2, 5][: 1 + 2 * (top < 100 * bottom)]
+    )
+    limits = np.log10([bottom, top])
+    return axis(
+        f"{name} (log scale)",
+        (limits[0], limits[1]),
+        type="log",
+        tickvals=ticks.ravel().tolist(),
+        tickformat=",~g" if top < 1e5 else "~s",
+    )

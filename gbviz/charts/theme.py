@@ -17,6 +17,7 @@ HELD_OUT = "#0fa47f"
 RESIDUAL = "#e69f00"
 LEARNER = "#c2409a"
 OTHER_CLASS = "#dc6b1f"
+TALL = 35  # the height of a panel that has the screen to itself
 INK = "ink"  # the player swaps this for the page's text colour
 FEATURES = (
     "#7b6fe0",
@@ -46,13 +47,17 @@ class Panel:
     charts: list[Chart] = field(default_factory=list)
     swatch: str | None = None  # a colour beside the title
     wide: bool = False
-    height: float = 19  # in lines of text; a board that fills the screen ignores it
+    height: float = TALL  # in lines of text; a board that fills the screen ignores it
     cursor: bool = False  # x is the round: show the current one, and jump on a click
     follows: bool = False  # show the chart of the round's chosen feature
 
 
 def panel(title: str, figure: Figure, note: str = "", **options: Any) -> Panel:
     return Panel(title, [Chart(figure, note)], **options)
+
+
+def columns_for(panels: int) -> int:
+    return 2 if panels == 4 else min(panels, 3)
 
 
 def feature_colour(j: int) -> str:

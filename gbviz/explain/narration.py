@@ -43,7 +43,7 @@ def _start(model: Model) -> str:
         if model.positive is None
         else f"a {guess} chance that {name} is {model.positive}"
     )
-    return f"Round 0: the model starts with one guess for every row: {what}. Each round will correct it a little."
+    return f"Round 0: the model starts with one guess for every row: {what}. Each round corrects it a little."
 
 
 def _move(model: Model, m: int, region: Region | None) -> str:
@@ -65,4 +65,5 @@ def _error(model: Model, m: int) -> str:
     if closeness < 1e-5:
         return f"{name} stayed at about {number(after)}"
     digits = max(3, 1 - math.floor(math.log10(closeness)))
-    return f"{name} {'fell' if after < before else 'rose'} from {number(before, digits)} to {number(after, digits)}"
+    went = "fell" if after < before else "rose"
+    return f"{name} {went} from {number(before, digits)} to {number(after, digits)}"

@@ -7,7 +7,7 @@ import pandas as pd
 
 from gbviz.boosting.model import Model
 from gbviz.explain.words import count
-from gbviz.tables.features import UNSEEN, Feature, encode_table, find_columns
+from gbviz.tables.features import UNSEEN, Feature, find_columns
 from gbviz.tables.formats import ColumnFormat
 from gbviz.tables.labels import label_key
 from gbviz.tables.read import Reading, read
@@ -23,25 +23,18 @@ class NewRows(NamedTuple):
 def read_new_rows(
     model: Model, data: bytes, sheet: str | None = None, answers: dict[str, ColumnFormat] | None = None
 ) -> NewRows:
-    """Columns are read as in training, unless the file's own spelling makes sense of more cells."""
-
-    def attempt(formats: dict[str, ColumnFormat]) -> tuple[Reading, list[int]]:
-        reading = read(data, sheet=sheet, formats=formats | (answers or {}), keep_all=True)
-        return reading, [column.count() for column in find_columns(reading.table, model.features)]
-
-    reading, as_trained = attempt(model.formats)
-    if min(as_trained) < len(reading.table):
-        own = {name: ColumnFormat(format.kind) for name, format in model.formats.items()}
-        better = {name for name, a, b in zip(own, attempt(own)[1], as_trained, strict=True) if a > b}
-        if better:
-            reading, _ = attempt(model.formats | {name: own[name] for name in better})
-    x = encode_table(model.columns, reading.table)
+    """Columns are read as in training. `answers` settle what training gave no evidence about."""
+    reading = read(data, sheet=sheet, formats=model.formats | (answers or {}), keep_all=True)
+    cells = reading.cells()
+    columns = (find_columns(table, model.features) for table in (reading.table, cells))
+    pairs = zip(model.columns, *columns, strict=True)
+    x = np.array([feature.encode(text if feature.is_category else typed) for feature, typed, text in pairs])
     notes = [
         note
         for feature, values in zip(model.columns, x, strict=True)
         for note in _novelties(model, feature, values)
     ]
-    return NewRows(reading, reading.cells(), x, notes)
+    return NewRows(reading, cells, x, notes)
 
 
 def _novelties(model: Model, feature: Feature, values: np.ndarray) -> list[str]:

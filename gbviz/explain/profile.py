@@ -23,6 +23,7 @@ class Profile(NamedTuple):
 
 def profile(name: str, typed: pd.Series) -> Profile:
     kind, known = kind_of(typed), typed.dropna()
+    counts: np.ndarray
     if known.empty:
         counts, summary = np.zeros(1), "No values"
     elif kind == "category":

@@ -7,7 +7,7 @@ import numpy as np
 from gbviz.boosting.kernels import kernel
 from gbviz.boosting.learners.base import Rows, Weak
 from gbviz.boosting.learners.trees import Tree
-from gbviz.explain.words import branch, name_and_unit, within
+from gbviz.explain.words import DAY_MS, branch, name_and_unit, within
 from gbviz.tables.dataset import Dataset
 
 STRETCHES = 24  # of a numeric feature
@@ -60,7 +60,7 @@ class Regions:
             parent = next(at for at, left in enumerate(lefts) if left != at and 0 <= node - left <= 1)
             conditions.append(branch(tree, self.data.features, parent, node > lefts[parent]))
             node = parent
-        return ", and ".join(reversed(conditions))
+        return " and ".join(reversed(conditions))
 
 
 def _round_edges(known: np.ndarray, is_date: bool) -> np.ndarray:
@@ -70,7 +70,7 @@ def _round_edges(known: np.ndarray, is_date: bool) -> np.ndarray:
         return distinct[:0]
     edges = np.unique(np.quantile(distinct, np.arange(STRETCHES) / STRETCHES, method="lower"))
     gap = np.median(np.diff([*edges, distinct[-1]]))
-    unit = (86_400_000 if gap >= 86_400_000 else 1000) if is_date else 10 ** np.floor(np.log10(gap))
+    unit = (DAY_MS if gap >= DAY_MS else 1000) if is_date else 10 ** np.floor(np.log10(gap))
     edges = np.unique([float(f"{edge:.{15 if is_date else 12}g}") for edge in np.round(edges / unit) * unit])
     return edges[(edges >= distinct[0]) & (edges < distinct[-1])]
 

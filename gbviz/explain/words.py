@@ -9,11 +9,12 @@ import numpy as np
 from gbviz.boosting.learners.trees import Tree
 from gbviz.tables.features import Feature
 
+DAY_MS = 86_400_000
 _UNIT = re.compile(r"(.+?)(?:\s+|(?<=[^\x00-\x7f]))[(（\[]([^()（）\[\]]{1,12})[)）\]]")
 
 
 def name_and_unit(name: str) -> tuple[str, str]:
-    """ "Age (days)" gives ("Age", " days")."""
+    """Splits "Age (days)" into "Age" and " days"."""
     match = _UNIT.fullmatch(name)
     if not match:
         return name, ""
@@ -82,5 +83,11 @@ def branch(tree: Tree, columns: Sequence[Feature], node: int, right: bool) -> st
         return f"{feature.name} is {listed(levels + ['missing'] * takes_missing, joint='or')}"
     if right and threshold == np.inf:
         return f"{name_and_unit(feature.name)[0]} is missing"
+    if (
+        feature.is_date
+        and threshold < np.inf
+        and threshold % (DAY_MS / 2) == feature.low % DAY_MS == feature.high % DAY_MS == 0
+    ):
+        threshold -= threshold % DAY_MS  # noon between two whole days
     low, high = (threshold, np.inf) if right else (-np.inf, threshold)
     return within(feature, low, high) + " or missing" * takes_missing

@@ -17,7 +17,7 @@ class Frames:
     """One array for each round, as int16 with an offset and a scale for each round."""
 
     def __init__(self, values: np.ndarray, limits: tuple[float, float]) -> None:
-        """`values` is (rounds, width). Those far outside the axis `limits` are left out, to keep precision."""
+        """`values` is (rounds, width). Those far outside `limits` are left out, to keep precision."""
         reach = 3 * (limits[1] - limits[0]) or np.inf
         floor, ceiling = limits[0] - reach, limits[1] + reach
         lows, highs = values.min(axis=1), values.max(axis=1)

@@ -6,6 +6,7 @@ import html
 from string import Template
 
 from gbviz.charts.effects import effect_panels, effects_caption
+from gbviz.charts.theme import columns_for
 from gbviz.explain.effects import ranked_features
 from gbviz.explain.run import Run
 from gbviz.player import assets
@@ -17,7 +18,8 @@ MOST_EFFECTS = 12
 
 def replay_html(run: Run, m: int, every: int = 100) -> bytes:
     """The player, opening at round 0, and below it the effects at round m."""
-    effects = Board(effect_panels(run, m, ranked_features(run.model, m)[:MOST_EFFECTS]), 3)
+    shown = ranked_features(run.model, m)[:MOST_EFFECTS]
+    effects = Board(effect_panels(run, m, shown), columns_for(len(shown)))
     page = Template((assets.WEB / "replay.html").read_text(encoding="utf-8"))
     return page.substitute(
         title=html.escape(f"Boosting {run.model.target.name}"),

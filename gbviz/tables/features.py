@@ -44,7 +44,11 @@ class Feature:
         if not self.is_category:
             return as_numbers(typed)
         codes = [self._codes.get(label_key(label), UNSEEN) for label in typed.cat.categories]
-        return np.array([*codes, np.nan])[typed.cat.codes.to_numpy()]
+        x = np.array([*codes, np.nan])[typed.cat.codes.to_numpy()]
+        # A level such as "NA" reads as missing when the new rows lack others of its sort.
+        lost = np.flatnonzero(np.isnan(x) & column.notna().to_numpy())
+        x[lost] = [self._codes.get(label_key(label_text(cell)), np.nan) for cell in column.take(lost)]
+        return x
 
     @cached_property
     def _codes(self) -> dict[str, int]:

@@ -14,6 +14,7 @@ from gbviz.tables.notes import listed, quoted, row_numbers
 from gbviz.tables.totals import total_rows
 
 _HEAD_ROWS = 120
+TOO_MANY_CELLS = "Too many cells, kept in extra columns"
 
 
 @dataclass(frozen=True)
@@ -134,6 +135,6 @@ def _ragged_notes(grid: Grid, body: np.ndarray, columns: list[Cells], width: int
         width -= 1
     found = {
         "Too few cells, so the last columns are read as missing: {}.": body[grid.widths[body] < width],
-        "Too many cells, kept in extra columns: {}. A stray separator may have shifted them.": body[long],
+        TOO_MANY_CELLS + ": {}. A stray separator may have shifted them.": body[long],
     }
     return [note.format(row_numbers(positions)) for note, positions in found.items() if len(positions)]

@@ -13,7 +13,7 @@ from gbviz.tables.columns import cells_of, parse_cells, parse_series
 from gbviz.tables.delimited import read_delimited
 from gbviz.tables.formats import ColumnFormat, store_formats
 from gbviz.tables.labels import label_key
-from gbviz.tables.layout import find_table, name_columns
+from gbviz.tables.layout import TOO_MANY_CELLS, find_table, name_columns
 from gbviz.tables.notes import column_notes
 from gbviz.tables.parquet import read_parquet
 from gbviz.tables.parsed import Parsed
@@ -50,6 +50,11 @@ class Reading:
     header_row: int | None
     encoding: str | None
     _open_again: Callable[[], _Untyped] = field(repr=False)
+
+    @property
+    def alerts(self) -> list[str]:
+        """The notes about cells that may have landed in the wrong column."""
+        return [note for note in self.notes if note.startswith(TOO_MANY_CELLS)]
 
     def cells(self) -> pd.DataFrame:
         """The original cells as text, with the rows and names of `table`. An empty cell is ""."""
@@ -94,7 +99,7 @@ def read(
     return Reading(
         table,
         found.notes + column_notes({name: column.remarks for name, column in columns.items()}),
-        [question for question in questions if given[question.column] is None],
+        [question for question in questions if not _answers(given[question.column], used[question.column])],
         used,
         found.sheets,
         found.sheet,
@@ -115,7 +120,7 @@ def read_table(
     formats: Mapping[str, ColumnFormat] | None = None,
     keep_all: bool = False,
 ) -> pd.DataFrame:
-    """The table that `read` gives, with a warning for each column that could be read two ways."""
+    """The table that `read` gives, with a warning for anything that may have been misread."""
     reading = read(
         source,
         sheet=sheet,
@@ -125,6 +130,8 @@ def read_table(
         formats=formats,
         keep_all=keep_all,
     )
+    for alert in reading.alerts:
+        warnings.warn(alert, stacklevel=2)
     for question in reading.questions:
         taken, other = (
             f"day_first={format.day_first}" if format.kind == "date" else f"decimal={format.decimal!r}"
@@ -136,6 +143,10 @@ def read_table(
             stacklevel=2,
         )
     return reading.table
+
+
+def _answers(given: ColumnFormat | None, used: ColumnFormat) -> bool:
+    return given is not None and (given.day_first if used.kind == "date" else given.decimal) is not None
 
 
 def _open(

@@ -24,9 +24,10 @@ ENCODINGS = {
     "cp932": "Japanese (Shift JIS)",
     "cp949": "Korean (EUC-KR)",
 }
-# With ASCII on the list, the library settles for UTF-8 once its "mess" is under 0.1. With that as the
-# threshold too, UTF-8 that is full of signs or accents is seldom beaten by a garbled reading as Chinese.
-_DETECTED = ["ascii", "utf_8", "utf_16", "gb18030", "cp1252"]
+# The candidates, each with a handicap on the "mess" that the library measures. Valid UTF-8 is hardly ever an
+# accident, whereas Western text such as "°C" is often valid GB18030, though not in its common core, GB2312.
+_HANDICAPS = {"ascii": -99, "utf_8": -99, "utf_16": 0, "gb2312": -0.01, "cp1252": 0, "gb18030": 0.05}
+_SUPERSETS = {"ascii": "utf-8", "gb2312": "gb18030"}
 
 WAY_OUT = "Save the table as CSV, Excel (.xlsx) or Parquet."
 _OTHER_FILES = {
@@ -67,15 +68,15 @@ def file_type(data: bytes) -> Literal["workbook", "parquet", "text"]:
 def decode(data: bytes, encoding: str | None) -> tuple[bytes, str]:
     """The text as UTF-8, and the encoding that it was in."""
     if encoding is None:
-        best = charset_normalizer.from_bytes(
-            data, cp_isolation=_DETECTED, threshold=0.1, preemptive_behaviour=False
-        ).best()
-        if best is None:
-            raise InputError(
-                "Cannot tell the file's encoding. Choose it: Excel on Windows mostly writes cp1252. "
-                f"Or the file is not text. {WAY_OUT}"
-            )
-        encoding = "utf-8" if best.encoding == "ascii" else best.encoding
+        readings = charset_normalizer.from_bytes(
+            data, cp_isolation=list(_HANDICAPS), threshold=10, preemptive_behaviour=False
+        )
+        ranked = [
+            (one.chaos + _HANDICAPS[name], name) for one in readings for name in one.could_be_from_charset
+        ]
+        if not ranked:
+            raise InputError(f"This file is not text in a usual encoding. Choose its encoding. {WAY_OUT}")
+        encoding = _SUPERSETS.get(best := min(ranked)[1], best)
     try:
         name = codecs.lookup(encoding).name
         decoded = data.decode(name)

@@ -25,10 +25,10 @@ def main() -> None:
     parser.add_argument("--no-browser", action="store_true", help="do not open a browser")
     arguments = parser.parse_args()
     try:
-        _check_address(arguments.host, arguments.port)
         if arguments.file:
             _check_file(arguments.file)
             os.environ[FILE_VARIABLE] = str(arguments.file.resolve())
+        _check_address(arguments.host, arguments.port)
     except InputError as error:
         parser.exit(2, f"gbviz: {error}\n")
 

@@ -77,6 +77,11 @@ def _view(state: State, run: Run) -> None:
             PLAYED[state.view](state, run)
         elif state.view in AT_A_ROUND:
             boards.player(state, "controls", run.id, lambda: Board([], transport=transport(run)))
+            with st.container(key="hint", horizontal=True, vertical_alignment="center"):
+                if state.round == 0 < run.model.best_round and state.view != "Inside this round":
+                    say("This is round 0, where the model has learnt nothing yet.", "note")
+                    label = f"Go to round {run.model.best_round:,}, the best"
+                    st.button(label, on_click=state.go_to, args=[run.model.best_round], type="primary")
             with st.container(key=f"view-{VIEWS.index(state.view)}"):
                 AT_A_ROUND[state.view](state, run, min(state.round, run.model.last_round))
     _write_link(state)
@@ -128,7 +133,4 @@ def _problems_shown() -> Iterator[None]:
         say(str(error), "problem")
     except Exception:
         logging.getLogger("gbviz").exception("Unexpected error")
-        say(
-            "gbviz hit an unexpected error, which is in its terminal. Your settings are kept: try changing one.",
-            "problem",
-        )
+        say("gbviz hit an error of its own; see its terminal. Your settings are kept.", "problem")

@@ -7,8 +7,10 @@ import webbrowser
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib import import_module
+from typing import Any
 from urllib.parse import urlsplit
 
+import pyarrow
 import streamlit as st
 from starlette.datastructures import Headers
 from starlette.formparsers import MultiPartParser
@@ -79,13 +81,15 @@ def _warm_up() -> None:
 
 
 async def _sweep() -> None:
-    """Streamlit drops a departed visitor's data only when it next looks at its list of visitors."""
-    sessions, known = Runtime.instance()._session_mgr, 0
+    """Streamlit forgets a departed visitor only when the next one leaves, so an idle server would not."""
+    sessions: Any = Runtime.instance()._session_mgr
     while True:
         await asyncio.sleep(SWEEP_SECONDS)
-        before, known = known, sessions.num_sessions()
-        if known < before:
+        with sessions._storage_lock:
+            expired = bool(sessions._session_storage._cache.expire())
+        if expired:
             gc.collect()
+            pyarrow.default_memory_pool().release_unused()
 
 
 ROUTES = [Route("/gbviz/plotly.min.js", lambda request: FileResponse(plotly_script()))]

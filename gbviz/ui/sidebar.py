@@ -44,7 +44,8 @@ def choose_table(state: State) -> None:
                 True,
                 help="How far rows stray from the truth.",
             )
-    upload("Upload a table", "upload", state.open_own, label_visibility="collapsed")
+    help = "CSV, text, Excel, OpenDocument or Parquet, as it is. It is kept in memory only."
+    upload("Or upload your own", "upload", state.open_own, help=help)
     with st.popover("Paste cells instead", type="tertiary"):
         _paste_cells(state)
 

@@ -24,9 +24,8 @@ def bullets(items: Iterable[str]) -> None:
 def grid(header: Sequence[str], rows: Iterable[Sequence[str]], kind: str = "numbers") -> None:
     head = "".join(f"<th>{escape(cell)}</th>" for cell in header)
     body = "".join(f"<tr>{''.join(f'<td>{escape(cell)}</td>' for cell in row)}</tr>" for row in rows)
-    st.html(
-        f'<div class="gb-table gb-{kind}"><table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table></div>'
-    )
+    table = f"<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>"
+    st.html(f'<div class="gb-table gb-{kind}">{table}</div>')
 
 
 def preview(table: pd.DataFrame) -> None:

@@ -1,4 +1,4 @@
-"""Compiled kernels take a while to load, and on the first start to compile. Do that before they are needed."""
+"""Loads the compiled kernels, or on the first start compiles them, before a visitor needs them."""
 
 from gbviz.explain.run import Run
 from gbviz.tables.read import read

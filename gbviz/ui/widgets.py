@@ -28,7 +28,7 @@ def pick(
 ) -> None:
     """A choice among `labels`, which may be user text unless `slider` is set."""
     values = {text: value for value, text in labels.items()}
-    widget = st.select_slider if slider else st.selectbox
+    widget: Any = st.select_slider if slider else st.selectbox
     bound(
         widget,
         label,
@@ -40,7 +40,7 @@ def pick(
     )
 
 
-def setter(owner: object, name: str) -> Store:
+def setter(owner: object, name: str) -> Callable[[Any], None]:
     return lambda value: setattr(owner, name, value)
 
 

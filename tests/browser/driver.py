@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import re
 import shutil
 import socket
 import subprocess
@@ -15,7 +16,7 @@ from playwright.sync_api import expect
 
 GBVIZ = [shutil.which("gbviz", path=Path(sys.executable).parent), "--no-browser", "--port"]
 PLAYER = "[data-drawn-round]"
-expect.set_options(timeout=60_000)
+expect.set_options(timeout=30_000)
 
 
 def free_port():
@@ -73,7 +74,7 @@ class Visitor:
     def __init__(self, browser, url, size=(1440, 900), **options):
         self.context = browser.new_context(viewport={"width": size[0], "height": size[1]}, **options)
         self.page = self.context.new_page()
-        self.page.set_default_timeout(60_000)
+        self.page.set_default_timeout(30_000)
         self.player = self.page.locator(PLAYER)
         self.errors, self.requests = [], []
         self.page.on("pageerror", lambda error: self.errors.append(str(error)))
@@ -88,9 +89,13 @@ class Visitor:
               const start = performance.now();
               let busyAt = start;
               const timer = setInterval(() => {
-                const running = document.querySelector('[data-test-script-state]:not([data-test-script-state=notRunning])');
-                const moving = document.querySelector('[data-drawn-round]:not([data-resting])');
-                if (running || moving || !document.querySelector('.gb-board, .gb-text')) busyAt = performance.now();
+                const running = document.querySelector('#root') &&
+                  !document.querySelector('[data-test-script-state=notRunning]');
+                const moving = document.querySelector(
+                  '[data-drawn-round]:not([data-resting]), [data-testid=stSkeleton],' +
+                  '[data-testid=stBidiComponentRegular]:not(:has([data-loads]))');
+                const blank = !document.querySelector('.gb-board, .gb-text');
+                if (running || moving || blank) busyAt = performance.now();
                 if (performance.now() - busyAt > 350) { clearInterval(timer); resolve(); }
                 if (performance.now() - start > 90000) { clearInterval(timer); reject('never settled'); }
               }, 15);
@@ -99,7 +104,7 @@ class Visitor:
         return self
 
     def press(self, name):
-        self.page.get_by_role("button", name=name, exact=True).click()
+        self.page.get_by_role("button", name=re.compile(rf"^(\w+ icon )?{re.escape(name)}$")).click()
         return self.settle()
 
     def open(self, view):
@@ -151,6 +156,6 @@ class Visitor:
             .nth(panel)
             .evaluate(
                 """plot => Object.fromEntries(plot.data.map(trace => [trace.name || trace.type,
-                 {x: Array.from(trace.x), y: Array.from(trace.y), z: trace.z?.map(row => Array.from(row))}]))"""
+                 {x: [...trace.x], y: [...trace.y], z: trace.z?.map(row => [...row])}]))"""
             )
         )

@@ -43,7 +43,7 @@ class CurveLearner:
     def __init__(self, data: Dataset, features: Sequence[int], settings: Settings, straight: bool) -> None:
         self.features, self.bases = features, list[Basis]()
         functions = settings.knots + settings.degree + 1
-        df = 2 + functions / 6 if settings.df == "auto" else settings.df
+        df = 2 + functions / 6 if isinstance(settings.df, str) else settings.df
         limits.check_coefficients(
             sum(len(data.features[j].levels) or (2 if straight else functions) for j in features)
         )

@@ -121,7 +121,7 @@ def _partial_dependence(nodes: np.ndarray, feature: int, grid: np.ndarray) -> np
             if left == at:
                 means[at] = node.value
             elif node.feature == feature:
-                means[at] = means[left + goes_right(nodes, np.uint8(at), grid[i])]
+                means[at] = means[left + goes_right(nodes, at, grid[i])]
             else:
                 means[at] = means[left + 1] + nodes[left].rows / node.rows * (means[left] - means[left + 1])
         result[i] = means[0]

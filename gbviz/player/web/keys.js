@@ -6,7 +6,10 @@ const SLIDERS = "input[type=range], [role=slider]";
 export function listenForKeys(actions, ownSlider, signal) {
   let tabbing = false; // someone who tabbed to a control expects it to keep its keys
   const options = { capture: true, signal };
-  document.addEventListener("pointerdown", () => (tabbing = false), options);
+  const pointed = () => {
+    tabbing = false;
+  };
+  document.addEventListener("pointerdown", pointed, options);
   document.addEventListener(
     "keydown",
     (event) => {

@@ -75,7 +75,7 @@ export function paintTrace(pen, trace, axes) {
 // A line at the round, with a veil over the rounds still to come.
 export function paintCursor(pen, round, { x, y }, style) {
   const [at] = x.pixels([round]);
-  pen.globalAlpha = 0.45;
+  pen.globalAlpha = 0.25;
   pen.fillStyle = style.paper;
   pen.fillRect(at, y.start, x.start + x.length - at, y.length);
   pen.globalAlpha = 0.85;

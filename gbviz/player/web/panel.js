@@ -183,7 +183,7 @@ export class Panel {
   }
 
   destroy() {
-    this.plotly.purge(this.plot);
+    setTimeout(() => this.plotly.purge(this.plot)); // a redraw just begun finishes first
     this.root.remove();
   }
 }

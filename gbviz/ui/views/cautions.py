@@ -14,6 +14,7 @@ def draw(state: State, table: Table, run: Run) -> None:
         say(LESSONS[state.lesson].watch, "note", f"{LESSONS[state.lesson].title}.")
     cautions = [question.message for question in table.reading.questions[:1]]
     cautions += ["You can choose in the Data view."] * bool(cautions)
+    cautions += table.reading.alerts
     if skipped := len(table.frame) - len(run.data.y):
         cautions.append(f"Left out: {count(skipped, 'row')} without a target.")
     key = table, run.model.target, run.model.features

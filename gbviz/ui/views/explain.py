@@ -8,6 +8,7 @@ import pandas as pd
 import streamlit as st
 
 from gbviz.charts.effects import effect_panels, effects_caption, importance_panels, waterfall_panel
+from gbviz.charts.theme import columns_for
 from gbviz.explain.effects import ranked_features, waterfall
 from gbviz.explain.run import Run
 from gbviz.explain.words import value_of
@@ -32,15 +33,11 @@ def draw(state: State, run: Run, m: int) -> None:
         label_visibility="collapsed",
     )
     ranked = state.remember("ranked", (run.id, m), lambda: ranked_features(run.model, m))
-    if m == 0:
-        say(
-            "At round 0 no feature has any effect yet. Press Play, or Best to jump to the best round.", "note"
-        )
     if part == "Effects":
         say(effects_caption(run.model, m))
         first = page_of("Features, by importance", len(ranked), A_PAGE) * A_PAGE
         shown = ranked[first : first + A_PAGE]
-        columns = 2 if len(shown) == 4 else min(len(shown), 3)
+        columns = columns_for(len(shown))
         boards.charts(state, "effects", (run.id, m, first), lambda: effect_panels(run, m, shown), columns)
     elif part == "Importance":
         boards.charts(state, "importance", (run.id, m), lambda: importance_panels(run.model, m, ranked))
@@ -62,10 +59,8 @@ def _one_row(state: State, run: Run, m: int) -> None:
         own = state.remember("row", identity, lambda: encode_table(model.columns, table.iloc[[row]])[:, 0])
         x = state.remember("what-if", identity, own.copy)
         actual = table[model.target.name].iloc[row]
-        say(
-            f"Its actual {model.target.name} is {'missing' if pd.isna(actual) else actual}. Change a value to ask “what if”.",
-            "muted",
-        )
+        actual = "missing" if pd.isna(actual) else actual
+        say(f"Its actual {model.target.name} is {actual}. Change a value to ask “what if”.", "muted")
         first = page_of("Values", len(x), A_PAGE) * A_PAGE
         for j in range(first, min(first + A_PAGE, len(x))):
             name, field = st.columns(2, vertical_alignment="center", gap="xsmall")

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from gbviz.charts import beats
+from gbviz.charts.learner_beat import learner_beat
 from gbviz.explain.anatomy import Anatomy
 from gbviz.explain.run import Run
 from gbviz.explain.words import number, subscript
@@ -40,7 +41,7 @@ def draw(state: State, run: Run, m: int) -> None:
     builders = [
         beats.residuals_beat,
         lambda this: beats.contest_beat(this, page),
-        beats.learner_beat,
+        learner_beat,
         beats.step_beat,
     ]
     key = run.id, m, chosen, page

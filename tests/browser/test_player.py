@@ -1,0 +1,155 @@
+import io
+
+import numpy as np
+import pandas as pd
+import pytest
+from PIL import Image
+from playwright.sync_api import expect
+
+import gbviz
+from gbviz.charts.theme import FIT
+from gbviz.tables.samples import sample_bytes
+from gbviz.tables.toys import TOYS
+
+X = np.linspace(0, 10, 80).round(3)
+WAVE = pd.DataFrame({"Dose": X, "Effect": (np.sin(X) + np.random.default_rng(0).normal(0, 0.2, 80)).round(3)})
+
+
+def test_the_plotted_numbers_are_the_engines(visit):
+    visitor = visit().upload("wave.csv", WAVE.to_csv(index=False).encode())
+    for _ in range(3):
+        visitor.press("Next round")
+    visitor.slide("Knots", -12).slide("Degree", -1)
+    assert visitor.round == 3
+    model = gbviz.fit(WAVE, "Effect", knots=8, degree=2)
+    for button, m in (
+        ("Next round", 4),
+        ("Previous round", 3),
+        ("Best round", model.best_round),
+        ("Last round", 1000),
+    ):
+        assert visitor.press(button).round == m
+        fit, residuals, _, errors = (visitor.traces(panel) for panel in range(4))
+        grid = pd.DataFrame({"Dose": fit["Model F"]["x"]})
+        np.testing.assert_allclose(fit["Model F"]["y"], model.raw_score(grid, round=m), atol=1e-4)
+        np.testing.assert_allclose(fit["Round before"]["y"], model.raw_score(grid, round=m - 1), atol=1e-4)
+        assert len(fit["Knots"]["x"]) == 8
+        rows = WAVE.set_index("Dose").loc[residuals["Residual g"]["x"]].reset_index()
+        g = rows.Effect - model.raw_score(rows, round=m - 1)
+        np.testing.assert_allclose(residuals["Residual g"]["y"], g, atol=1e-4)
+        h, curve = (model.raw_score(at, round=m) - model.raw_score(at, round=m - 1) for at in (rows, grid))
+        np.testing.assert_allclose(residuals["Weak learner h"]["y"], curve * (g @ h) / (h @ h), atol=1e-4)
+        assert errors["Training, every 100"]["x"] == list(range(0, 1001, 100))
+        np.testing.assert_allclose(errors["Training, every 100"]["y"], model.history.train_error[::100])
+    assert visitor.press("First round").round == 0
+
+
+def test_the_first_screen_holds_everything_and_plays(visit):
+    visitor = visit()
+    boxes = [panel.bounding_box() for panel in visitor.page.locator(".gb-panel").all()]
+    assert len(boxes) == 4
+    assert all(box["y"] + box["height"] <= 900 and box["height"] > 250 for box in boxes)
+    visitor.page.get_by_role("button", name="Play", exact=True).click()
+    expect(visitor.player).to_have_attribute("data-drawn-round", "3")
+    m = visitor.press("Pause").round
+    expect(visitor.page.locator("[aria-live=polite].gb-sentence")).to_contain_text(
+        f"Round {m}: the model was"
+    )
+
+
+def test_knots_and_degree_plainly_change_the_opening_sample(visit):
+    def curve(query):
+        trace = visit(f"round=100&{query}").traces(0)["Model F"]
+        return np.interp(np.arange(1880, 2019), trace["x"], trace["y"])
+
+    usual = curve("")
+    for query in ("knots=3", "degree=0"):
+        assert np.abs(curve(query) - usual).max() > 0.08 * np.ptp(usual)
+
+
+@pytest.mark.parametrize("query", ["round=40", "sample=bike_rentals&feature=Date&round=40"])
+def test_canvas_and_plotly_draw_in_the_same_place(visit, query):
+    visitor = visit(query, timezone_id="Pacific/Auckland")
+    page, stage = visitor.page, visitor.page.locator(".gb-stage").first
+
+    def heights():
+        pixels = np.asarray(Image.open(io.BytesIO(stage.screenshot())).convert("RGB")).astype(int)
+        on_line = np.abs(pixels - list(bytes.fromhex(FIT[1:]))).sum(axis=2) < 40
+        return np.ma.masked_array(np.indices(on_line.shape)[0], ~on_line).mean(axis=0)
+
+    def compare():
+        page.mouse.move(0, 0)
+        visitor.settle()
+        at_rest = heights()
+        page.evaluate(
+            "window.patience = setInterval(() => document.querySelector('.gb-track input').dispatchEvent(new Event('input')), 50)"
+        )
+        expect(page.locator(".gb-moving").first).to_be_visible()
+        moving = heights()
+        page.evaluate("clearInterval(window.patience)")
+        assert (at_rest - moving).count() > 200
+        assert np.abs(at_rest - moving).mean() < 0.5
+        return at_rest
+
+    whole = compare()
+    box = stage.bounding_box()
+    page.mouse.move(box["x"] + 150, box["y"] + 60)
+    page.mouse.down()
+    page.mouse.move(box["x"] + 420, box["y"] + 300, steps=4)
+    page.mouse.up()
+    assert np.abs(compare() - whole).mean() > 3, "the zoom should outlast the hand-over"
+    page.set_viewport_size({"width": 1280, "height": 720})
+    compare()
+
+
+def test_hover_click_and_drag(visit):
+    visitor = visit("sample=concrete_strength&round=20")
+    page = visitor.page
+    page.locator(".gb-plot").nth(1).locator(".point").first.hover(force=True)
+    expect(page.locator(".hovertext")).to_have_count(1)
+    for panel, share in ((2, 0.5), (3, 0.25)):
+        box = page.locator(".gb-plot").nth(panel).locator(".nsewdrag").bounding_box()
+        page.mouse.click(box["x"] + share * box["width"], box["y"] + 30)
+        assert visitor.settle().round == pytest.approx(1000 * share, abs=15)
+    box = page.locator(".gb-track").bounding_box()
+    page.mouse.move(box["x"], box["y"] + 10)
+    page.mouse.down()
+    page.mouse.move(box["x"] + 0.2 * box["width"], box["y"] + 10, steps=5)
+    assert 30 < visitor.round < 50, "a fifth of the track holds the first 40 rounds, drawn before release"
+    page.mouse.up()
+    model = gbviz.fit(gbviz.read_table(sample_bytes("concrete_strength")), "Strength (MPa)")
+    expect(page.locator(".gb-plot").nth(1).locator(".xtitle")).to_have_text(
+        model.history.feature[visitor.round]
+    )
+
+
+def test_keys_work_without_a_click_but_not_in_a_field(visit):
+    visitor = visit()
+    keys = visitor.page.keyboard
+    for key, m in (("ArrowRight", 1), ("End", 1000), ("ArrowLeft", 999), ("Home", 0)):
+        keys.press(key)
+        assert visitor.round == m
+    keys.press("Space")
+    expect(visitor.page.get_by_role("button", name="Pause")).to_be_visible()
+    keys.press("Space")
+    m = visitor.round
+    visitor.page.get_by_role("spinbutton", name="Rounds").click()
+    for key in ("End", "ArrowRight", "Space"):
+        keys.press(key)
+    assert visitor.settle().round == m
+
+
+def test_present_fills_the_screen_with_larger_type(visit):
+    visitor = visit()
+    title = visitor.page.locator(".xtitle").first
+    before = title.bounding_box()["height"]
+    visitor.press("Present")
+    assert visitor.player.bounding_box() == {"x": 0, "y": 0, "width": 1440, "height": 900}
+    assert title.bounding_box()["height"] > 1.15 * before
+
+
+def test_two_features_show_the_surface(visit):
+    surface = visit("sample=circles&round=30").traces(0)["heatmap"]
+    grid = pd.DataFrame([(x, y) for y in surface["y"] for x in surface["x"]], columns=["x1", "x2"])
+    model = gbviz.fit(gbviz.read_table(TOYS["circles"].csv(300, 0.3)), "y")
+    np.testing.assert_allclose(np.ravel(surface["z"]), model.predict(grid, round=30), atol=1e-4)

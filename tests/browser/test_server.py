@@ -1,0 +1,100 @@
+"""Starting the app, and what it does and does not give away. Everything here stays on loopback."""
+
+import http.client
+import socket
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import psutil
+import pytest
+
+from tests.browser.driver import GBVIZ, Server
+
+ROOT = Path(__file__).parents[2]
+STREAMLIT = [
+    sys.executable,
+    "-m",
+    "streamlit",
+    "run",
+    str(ROOT / "app.py"),
+    "--server.headless=true",
+    "--server.port",
+]
+HANDSHAKE = {
+    "Connection": "Upgrade",
+    "Upgrade": "websocket",
+    "Sec-WebSocket-Version": "13",
+    "Sec-WebSocket-Key": "A" * 22 + "==",
+}
+
+
+def status(server, path="/", **headers):
+    connection = http.client.HTTPConnection("127.0.0.1", server.port)
+    connection.request("GET", path, headers=headers)
+    return connection.getresponse().status
+
+
+def own_table(k, rows=30):
+    return f"In{k}x,Out{k}x\n".encode() + b"".join(b"%d.5,%d\n" % (i, i * i % 11) for i in range(rows))
+
+
+@pytest.mark.parametrize("command", [GBVIZ, STREAMLIT], ids=["gbviz", "streamlit"])
+def test_it_listens_on_loopback_and_refuses_other_hosts(command, tmp_path):
+    with Server(command=command, cwd=tmp_path) as server:
+        assert {link.laddr.ip for link in psutil.Process(server.process.pid).net_connections()} == {
+            "127.0.0.1"
+        }
+        assert [status(server, Host=host) for host in (f"localhost:{server.port}", "other.test")] == [
+            200,
+            403,
+        ]
+        assert status(server, "/_stcore/stream", **HANDSHAKE) == 101
+        assert status(server, "/_stcore/stream", Host="other.test", **HANDSHAKE) == 403
+        assert status(server, "/_stcore/stream", Origin="http://localhost:1", **HANDSHAKE) == 403
+
+
+def test_it_opens_on_a_file(visit, tmp_path):
+    (tmp_path / "mine.csv").write_bytes(own_table(0))
+    with Server("mine.csv", cwd=tmp_path) as server:
+        visitor = visit(url=server.url)
+        assert "Out0x is" in visitor.text
+        visitor.page.close()
+
+
+def test_a_busy_port_or_a_wrong_file_gets_a_sentence():
+    with socket.create_server(("127.0.0.1", 0)) as busy:
+        port = str(busy.getsockname()[1])
+        for arguments, message in (
+            ([port], "is in use"),
+            (["70000"], "no port"),
+            ([port, "absent.csv"], "no readable file"),
+        ):
+            result = subprocess.run([*GBVIZ, *arguments], capture_output=True, text=True, timeout=60)
+            assert (result.returncode, result.stderr.count("\n")) == (2, 1)
+            assert message in result.stderr
+
+
+def test_ten_visitors_see_only_their_own_tables(visit):
+    visitors = [visit("rounds=20").upload("table.csv", own_table(k)) for k in range(10)]
+    for k, visitor in enumerate(visitors):
+        text = visitor.text + visitor.open("Data").text
+        assert [other for other in range(10) if f"Out{other}x" in text] == [k]
+
+
+def test_an_upload_never_touches_the_disk_and_leaves_with_its_visitor(visit, tmp_path):
+    env = {"TMPDIR": str(tmp_path), "STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL": "1"}
+    with Server(env=env) as server:
+        process, visitor = psutil.Process(server.process.pid), visit("rounds=10", url=server.url)
+        before, touched = process.memory_info().rss, tmp_path.stat().st_mtime_ns
+        written = process.io_counters().write_bytes if hasattr(process, "io_counters") else 0
+        visitor.upload("large.csv", own_table(0, 1_500_000))
+        during = process.memory_info().rss
+        assert tmp_path.stat().st_mtime_ns == touched
+        assert not written or process.io_counters().write_bytes - written < 5e6
+        visitor.page.close()
+        deadline = time.time() + 90
+        while process.memory_info().rss > (before + during) / 2 and time.time() < deadline:
+            time.sleep(0.5)
+        assert process.memory_info().rss < (before + during) / 2

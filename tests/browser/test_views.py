@@ -1,0 +1,196 @@
+import io
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+from playwright.sync_api import expect
+
+import gbviz
+from gbviz.explain.words import number
+from gbviz.tables.samples import SAMPLES, sample_bytes
+from gbviz.ui.state import VIEWS
+from gbviz.ui.views.inside import BEATS
+from tests.browser.driver import Server
+
+RNG = np.random.default_rng(0)
+MESSY = (
+    "Ventes du café\r\n\r\nN°;Jour;Région;Température (°C);Prix\r\n"
+    + "".join(
+        f"{k + 1};{k % 28 + 1:02}/{k // 28 + 1:02}/2023;{['Nord', 'NORD ', 'Sud'][k % 3]};"
+        f"{'n/a' if k % 17 == 0 else f'{k % 23},5'};{1 + k % 23 // 8}.{RNG.integers(100, 999)},50 €\r\n"
+        for k in range(90)
+    )
+    + "\r\nSource : caisse\r\n"
+).encode("cp1252")
+
+
+def test_a_messy_upload_plays_and_the_data_view_accounts_for_it(visit):
+    visitor = visit().upload("ventes.csv", MESSY)
+    visitor.page.keyboard.press("Space")
+    expect(visitor.player).to_have_attribute("data-drawn-round", "2")
+    assert "?" not in visitor.page.url
+    text = visitor.open("Data").text
+    for fact in ("90 rows, 5 columns", "Ventes du café", "Source : caisse", "Left out: identifier", "NORD"):
+        assert fact in text
+    assert "Features: 2 of 4" in visitor.choose("Role of column 2", "Left out").text
+    assert "23 levels" in visitor.choose("Type of column 4", "Category").text
+    assert "Column 1" in visitor.choose("Header row", "No header").text
+
+
+def test_pasted_cells(visit):
+    visitor = visit().press("Paste cells instead")
+    visitor.page.get_by_role("textbox").fill("面积\t价格\n" + "".join(f"{k}.5\t{k * k}\n" for k in range(20)))
+    assert "价格 is" in visitor.press("Use these cells").text
+
+
+@pytest.mark.parametrize("learner", ["spline", "tree"])
+def test_inside_a_round(visit, learner):
+    visitor = visit(f"sample=concrete_strength&learner={learner}&rounds=50&round=4").press("Next round")
+    model = gbviz.fit(
+        gbviz.read_table(sample_bytes("concrete_strength")), "Strength (MPa)", learner=learner, rounds=5
+    )
+    assert "g₅ = −∂L/∂F = y − F" in visitor.open("Inside this round").text
+    assert f"“{model.history.feature[5]}” wins" in visitor.open(BEATS[1]).text
+    assert visitor.page.locator(".gb-panel").count() == 9
+    assert ("Weighted basis functions" if learner == "spline" else "824 rows") in visitor.open(BEATS[2]).text
+    assert f"F₅ = F₄ + {number(model.history.step[5], 4)} × h₅" in visitor.open(BEATS[3]).text
+    assert "F₆ = F₅" in visitor.press("Next round").text
+    assert visitor.open("Watch").round == 6
+
+
+def test_compare_and_lessons(visit):
+    visitor = visit("round=30&view=Compare").press("Pin this run").slide("Degree", -3)
+    assert visitor.page.locator(".gb-panel p").all_inner_texts()[:2] == ["Degree: 3", "Degree: 0"]
+    assert [len(set(visitor.traces(panel)["Model F"]["y"])) <= 21 for panel in (0, 1)] == [False, True]
+    assert "mean absolute error" in visitor.choose("Loss", "Absolute").text
+    text = visitor.press("Lessons").press("XOR needs deeper trees").text
+    assert all(
+        part in text for part in ("Neither feature says anything alone", "Tree depth: 1", "Tree depth: 2")
+    )
+    assert visitor.round == 0
+
+
+def test_judge_offers_fixes(visit):
+    visitor = visit("sample=titanic&rounds=10&round=10&view=Judge")
+    assert "Round 10, scored on 262 held-out rows" in visitor.text
+    assert "picked as best on these same rows" in visitor.text
+    assert "of 20" in visitor.press("Run 20 rounds").text
+    visitor = visit("lesson=overfit&view=Judge&round=100").press("Go to the best round")
+    assert 0 < visitor.round < 100
+    visitor = visit("validation=0&view=Judge&round=5")
+    assert "139 training rows" in visitor.text
+    assert "28 held-out rows" in visitor.press("Hold out 20% of the rows").text
+
+
+def test_a_reload_restores_the_view(visit):
+    visitor = visit().choose("Table", "Penguins").choose("Class to predict", "Gentoo").slide("Knots", 2)
+    before = visitor.go_to(17).open("Explain").text
+    visitor.page.reload()
+    assert visitor.settle().text.split() == before.split()
+    assert "Effects at round 17" in before
+
+
+def test_the_whole_job(visit, tmp_path):
+    table = gbviz.read_table(sample_bytes("titanic")).assign(Secret=lambda t: "code-" + t.index.astype(str))
+    model = gbviz.fit(table, "Outcome")
+    with Server() as own:
+        visitor = visit(url=own.url).upload("passengers.csv", table.to_csv(index=False).encode())
+        visitor.open("Explain").press("Best round").open("One row")
+        assert f"{number(100 * model.predict(table)[0], 4)}%" in visitor.text
+        visitor.choose("Value of feature 2", "Male")
+        assert f"{number(100 * model.predict(table.assign(Sex='Male'))[0], 4)}%" in visitor.text
+
+        new = table[model.features[::-1]].head(30).assign(Class="Crew")
+        visitor.open("Predict").upload("new.csv", new.to_csv(index=False, sep=";").encode(), "new-rows")
+        assert "30 rows with a level that training never saw" in visitor.text
+        scored = pd.read_csv(io.BytesIO(visitor.download("Download predictions")))
+        np.testing.assert_allclose(scored.iloc[:, -1], model.predict(new))
+
+        visitor.open("Share")
+        saved = visitor.download("Download model")
+        assert len(json.loads(saved)["rounds"]) == 1000
+        np.testing.assert_allclose(
+            pd.read_csv(io.BytesIO(visitor.download("Download round table"))).train_error, model.train_errors
+        )
+        (tmp_path / "replay.html").write_bytes(visitor.download("Download replay"))
+
+        visitor.choose("Table", "Global temperature").open("Predict").upload(
+            "model.json", saved, "saved-model"
+        )
+        pd.testing.assert_frame_equal(
+            pd.read_csv(io.BytesIO(visitor.download("Download predictions"))), scored
+        )
+        assert "cut short" in visitor.upload("model.json", saved[:500], "saved-model").text
+        visitor.page.close()
+
+    from_disk = visit(url=(tmp_path / "replay.html").as_uri(), offline=True)
+    from_disk.page.keyboard.press("Space")
+    expect(from_disk.player).to_have_attribute("data-drawn-round", "3")
+    assert "the chance of “Survived”" in from_disk.text
+    assert from_disk.page.locator(".gb-plot .main-svg:first-child").count() == 4 + 5
+
+
+def test_users_text_stays_text(visit, tmp_path):
+    names = ["**b** <b>x</b>", "![i](http://127.0.0.1:1/i.png)", "$x^2$ www.a.test", "=1+1 %{x} &lt;"]
+    labels = ["</script><i>a", ":red[`b`]"]
+    table = pd.DataFrame(
+        {names[0]: RNG.normal(size=60), names[1]: RNG.choice(labels, 60), names[2]: RNG.normal(size=60)}
+    )
+    table[names[3]] = np.where(
+        table[names[0]] + (table[names[1]] == labels[0]) + RNG.normal(size=60) > 0.5, *labels
+    )
+    visitor = visit("rounds=20&round=3").upload("_a_ <u>b.csv", table.to_csv(index=False).encode())
+    page, seen = visitor.page, {}
+
+    def look(where, page=page):
+        assert (
+            page.locator(
+                "img[src*='i.png'], a[href*='a.test'], .katex, u, .main-svg a, .main-svg tspan[style*=italic]"
+            ).count()
+            == 0
+        )
+        seen[where] = page.locator("body").inner_text()
+
+    for view in VIEWS:
+        visitor.open(view)
+        for part in {"Inside this round": BEATS, "Explain": ("Importance", "One row", "Effects")}.get(
+            view, ()
+        ):
+            visitor.open(part)
+            look(part)
+        look(view)
+    assert all(
+        name in seen[where]
+        for name in names[:3]
+        for where in ("Data", "Effects", "One row", "Predict", BEATS[1])
+    )
+    assert all(name in seen[where] for name in (names[0], names[2]) for where in ("Watch", "Importance"))
+    assert all(text in seen[where] for text in (names[3], *labels) for where in ("Watch", "Data"))
+    assert all(f"Really {label}" in seen["Judge"] for label in labels)
+    assert "_a_ <u>b.csv" in seen["Data"]
+    (tmp_path / "replay.html").write_bytes(visitor.open("Share").download("Download replay"))
+    look("replay", visit(url=(tmp_path / "replay.html").as_uri()).page)
+    assert all(text in seen["replay"] for text in names + labels)
+
+
+def test_a_changed_file_or_setting_cancels_a_long_fit(visit):
+    big = pd.DataFrame(RNG.normal(size=(60_000, 12)).round(3)).add_prefix("c").to_csv(index=False).encode()
+    visitor = visit("learner=tree&depth=6&rounds=10000")
+    page = visitor.page
+    page.locator(".st-key-upload input[type=file]").set_input_files(
+        {"name": "t.csv", "mimeType": "text/csv", "buffer": big}
+    )
+    expect(page.get_by_text("Fitting round")).to_be_visible()
+    expect(page.locator(".st-key-notices .gb-plot .main-svg").first).to_be_visible()
+    other = visit().press("Next round")
+    assert other.round == 1
+    expect(page.get_by_text("Fitting round")).to_be_visible()
+    visitor.upload("t.csv", b"Width,Height\n" + b"".join(b"%d.5,%d\n" % (k, k % 9) for k in range(30)))
+    assert "Height is" in visitor.text
+    assert "Fitting round" not in visitor.text
+
+
+@pytest.mark.parametrize("sample", SAMPLES)
+def test_a_samples_replay_is_under_12_mb(visit, sample):
+    assert len(visit(f"sample={sample}&view=Share").download("Download replay")) < 12e6
