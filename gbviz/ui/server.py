@@ -19,6 +19,7 @@ from starlette.responses import FileResponse, PlainTextResponse
 from starlette.routing import Route
 from starlette.types import ASGIApp, Receive, Scope, Send
 from streamlit.runtime import Runtime
+from streamlit.runtime.app_session import AppSession
 
 from gbviz import limits
 from gbviz.player.assets import plotly_script
@@ -86,10 +87,19 @@ async def _sweep() -> None:
     while True:
         await asyncio.sleep(SWEEP_SECONDS)
         with sessions._storage_lock:
-            expired = bool(sessions._session_storage._cache.expire())
+            expired = sessions._session_storage._cache.expire()
         if expired:
+            while expired:
+                _forget(expired.pop()[1].session)
             gc.collect()
             pyarrow.default_memory_pool().release_unused()
+
+
+def _forget(session: AppSession) -> None:
+    """Streamlit's own loop may still point at the session, so empty it."""
+    session.shutdown()
+    session.session_state.clear()
+    session._fragment_storage.clear()
 
 
 ROUTES = [Route("/gbviz/plotly.min.js", lambda request: FileResponse(plotly_script()))]

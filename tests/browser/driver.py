@@ -94,7 +94,7 @@ class Visitor:
                 const moving = document.querySelector(
                   '[data-drawn-round]:not([data-resting]), [data-testid=stSkeleton],' +
                   '[data-testid=stBidiComponentRegular]:not(:has([data-loads]))');
-                const blank = !document.querySelector('.gb-board, .gb-text');
+                const blank = !document.querySelector('[data-loads], .gb-text');
                 if (running || moving || blank) busyAt = performance.now();
                 if (performance.now() - busyAt > 350) { clearInterval(timer); resolve(); }
                 if (performance.now() - start > 90000) { clearInterval(timer); reject('never settled'); }
@@ -119,7 +119,7 @@ class Visitor:
         return self.settle()
 
     def slide(self, label, by):
-        slider = self.page.get_by_role("slider", name=label, exact=True)
+        slider = self.page.get_by_role("slider", name=label)
         for _ in range(abs(by)):
             slider.press("ArrowRight" if by > 0 else "ArrowLeft")
         return self.settle()

@@ -98,9 +98,7 @@ def test_a_random_walk_never_breaks_the_page(source, caplog):
     app = upload(start(), AWKWARD[source]) if source in AWKWARD else start(sample=source)
     for _ in range(int(os.environ.get("WALK_STEPS", 25))):
         act(app, rng)
-        state = app.session_state["state"]
-        state.settings["rounds"] = min(state.settings["rounds"], 40)
-        app.run()
+        state = app.run().session_state["state"]
         assert not app.exception
         assert not [record for record in caplog.records if record.name == "gbviz"], caplog.text
         boards = boards_of(app)
@@ -110,11 +108,8 @@ def test_a_random_walk_never_breaks_the_page(source, caplog):
         else:
             run = state.kept["run"][1]
             assert run.table is state.kept["table"][1].frame
-            assert all(
-                state.settings[name] in (value, None)
-                for name, value in run.model.settings.in_effect().items()
-                if name != "loss"
-            )
+            used = run.model.settings.in_effect() | {"loss": state.settings["loss"]}
+            assert used == {name: state.settings[name] for name in used}
             assert boards[0]["transport"]["sentences"][run.model.last_round].endswith(run.sentences[-1][1:])
 
 

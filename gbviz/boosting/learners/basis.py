@@ -9,6 +9,7 @@ import numpy as np
 from gbviz.boosting.kernels import kernel
 from gbviz.tables.features import Feature
 
+TAIL_FREEDOM = 30
 POWERS = 6  # enough for degree 5
 
 
@@ -65,7 +66,11 @@ class Basis:
             # Gaps between Greville abscissae: dividing by them leaves straight lines unpenalised.
             gaps = (self.knots[self.degree + 1 : -1] - self.knots[1:functions])[:, None]
             before, after = gaps[:-1], gaps[1:]
-            differences = (differences[1:] * before - differences[:-1] * after) / (before + after)
+            spans = before + after
+            differences = (differences[1:] * before - differences[:-1] * after) / spans
+            if len(spans):
+                # A long thin tail must be free to level off, or a few outliers set the slope for all rows.
+                differences *= (np.median(spans) / spans).clip(1 / TAIL_FREEDOM, TAIL_FREEDOM)
         return differences.T @ differences
 
 
