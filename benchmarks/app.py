@@ -23,8 +23,8 @@ FRAME = "const frame = () => new Promise(requestAnimationFrame);"
 
 REDRAW = """async (picture) => { FRAME
   const look = new Function(`return ${picture}`), before = look();
-  const start = await new Promise(go => addEventListener('keydown', () => go(performance.now()), {once: true}));
-  while (!look() || look() === before) await frame();
+  const {timeStamp: start} = await new Promise(go => addEventListener('keydown', go, {once: true, capture: true}));
+  while (!look() || look() === before) if (await frame() > start + 20_000) throw Error('no new picture');
   await frame();
   return performance.now() - start;
 }"""

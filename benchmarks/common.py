@@ -20,7 +20,7 @@ def friedman(rows: int, features: int, kind: str = "uniform") -> pd.DataFrame:
             table[name] = pd.Categorical((table[name] * 12).astype(int).astype(str))
         for name in table.columns[1::4]:
             table[name] = (table[name] * 3000).round().where(rng.random(rows) > 0.1)
-    return table.assign(y=y + rng.normal(size=rows))
+    return table.copy().assign(y=y + rng.normal(size=rows))
 
 
 def for_loss(table: pd.DataFrame, loss: str) -> pd.DataFrame:

@@ -5,12 +5,12 @@ from typing import ClassVar, Self
 
 import numpy as np
 
-from gbviz.boosting.kernels import add_multiple, dot, kernel
+from gbviz.boosting.kernels import add_multiple, dot, exp, exponentials, kernel
 from gbviz.boosting.line_search import newton, weighted_quantile
 from gbviz.boosting.settings import Settings
 from gbviz.errors import InputError
 
-MAX_LINK_MOVE = 20.0  # cap on r × |h| behind a link: separable classes would send r to infinity
+MAX_LINK_MOVE = 20.0  # cap on the root mean square of r h: separable classes would send r to infinity
 
 
 def spread(y: np.ndarray) -> float:
@@ -21,7 +21,7 @@ def spread(y: np.ndarray) -> float:
 
 @dataclass(frozen=True)
 class Loss:
-    """A smooth convex loss needs `value`, `gradient`, `curvature` and `best_constant`."""
+    """A smooth convex loss needs `value`, `gradient`, `slopes` and `best_constant`."""
 
     error_name: ClassVar[str]
     formula: ClassVar[str]
@@ -45,8 +45,8 @@ class Loss:
         """The residuals g = -∂L/∂F."""
         raise NotImplementedError
 
-    def curvature(self, y: np.ndarray, g: np.ndarray) -> np.ndarray:
-        """∂²L/∂F² where the residuals are g."""
+    def slopes(self, y: np.ndarray, g: np.ndarray, h: np.ndarray) -> tuple[float, float]:
+        """Where the residuals are g: how fast the loss falls along h, and its second derivative."""
         raise NotImplementedError
 
     def best_constant(self, y: np.ndarray) -> float:
@@ -63,14 +63,13 @@ class Loss:
         return f
 
     def line_search(self, y: np.ndarray, f: np.ndarray, h: np.ndarray, g: np.ndarray) -> float:
-        def slopes(residuals: np.ndarray) -> tuple[float, float]:
-            return dot(residuals, h), dot(self.curvature(y, residuals), squares)
+        def slopes_at(r: float) -> tuple[float, float]:
+            return self.slopes(y, self.gradient(y, add_multiple(f, r, h)), h)
 
-        squares = h * h
-        if not (largest := squares.max()) > 0:
+        if not (size := dot(h, h)) > 0:
             return 0.0
-        cap = (MAX_LINK_MOVE if self.raw_name else 1e6 * np.abs(y - f).max()) / largest**0.5
-        return float(newton(lambda r: slopes(self.gradient(y, add_multiple(f, r, h))), slopes(g), cap))
+        cap = (MAX_LINK_MOVE if self.raw_name else 1e6 * np.abs(y - f).max()) / (size / len(h)) ** 0.5
+        return float(newton(slopes_at, self.slopes(y, g, h), cap))
 
 
 @dataclass(frozen=True)
@@ -130,8 +129,17 @@ class Absolute(Loss):
 def _logistic_gradient(y: np.ndarray, f: np.ndarray) -> np.ndarray:
     g = np.empty(len(y))
     for i in range(len(y)):
-        g[i] = 2 * y[i] / (1 + np.exp(2 * y[i] * f[i]))
+        g[i] = 2 * y[i] / (1 + exp(2 * y[i] * f[i]))
     return g
+
+
+@kernel
+def _logistic_slopes(y: np.ndarray, g: np.ndarray, h: np.ndarray) -> tuple[float, float]:
+    fall = curvature = 0.0
+    for i in range(len(y)):
+        fall += g[i] * h[i]
+        curvature += g[i] * (2 * y[i] - g[i]) * h[i] * h[i]
+    return fall, curvature
 
 
 @kernel
@@ -139,13 +147,15 @@ def _logistic_total(y: np.ndarray, f: np.ndarray) -> float:
     """The summed loss, with one logarithm for each block of rows in place of one a row."""
     total = 0.0
     for start in range(0, len(y), 512):
-        excess = 0.0  # the block's product less one, which keeps tiny losses exact
-        for i in range(start, min(start + 512, len(y))):
-            margin = 2 * y[i] * f[i]
-            small = np.exp(-abs(margin))
-            excess += small * (1 + excess)
+        signs, scores = y[start : start + 512], f[start : start + 512]
+        product, series = 1.0, 0.0
+        for i in range(len(signs)):
+            margin = 2 * signs[i] * scores[i]
+            small = exp(-abs(margin))
+            product *= 1 + small
+            series += small * (1 - small / 2)
             total += 0.5 * (abs(margin) - margin)
-        total += np.log1p(excess)
+        total += np.log(product) if series > 1e-5 else series  # the product rounds tiny losses away
     return total
 
 
@@ -164,8 +174,8 @@ class Logistic(Loss):
     def gradient(self, y: np.ndarray, f: np.ndarray) -> np.ndarray:
         return _logistic_gradient(y, f)
 
-    def curvature(self, y: np.ndarray, g: np.ndarray) -> np.ndarray:
-        return g * add_multiple(y, -0.5, g) * 2
+    def slopes(self, y: np.ndarray, g: np.ndarray, h: np.ndarray) -> tuple[float, float]:
+        return _logistic_slopes(y, g, h)
 
     def best_constant(self, y: np.ndarray) -> float:
         return float(np.arctanh(y.mean()))
@@ -174,7 +184,7 @@ class Logistic(Loss):
         return _logistic_total(y, f) / len(y)
 
     def predict(self, f: np.ndarray) -> np.ndarray:
-        return 1 / (1 + np.exp(np.minimum(-2 * f, 700)))
+        return 1 / (1 + exponentials(-2 * f.ravel()).reshape(f.shape))
 
     def line_search(self, y: np.ndarray, f: np.ndarray, h: np.ndarray, g: np.ndarray) -> float:
         all_certain = dot(g, g) < 1e-24
@@ -200,8 +210,8 @@ class Huber(Loss):
     def gradient(self, y: np.ndarray, f: np.ndarray) -> np.ndarray:
         return (y - f).clip(-self.delta, self.delta)
 
-    def curvature(self, y: np.ndarray, g: np.ndarray) -> np.ndarray:
-        return (np.abs(g) < self.delta).astype(float)
+    def slopes(self, y: np.ndarray, g: np.ndarray, h: np.ndarray) -> tuple[float, float]:
+        return dot(g, h), dot(h * (np.abs(g) < self.delta), h)
 
     def best_constant(self, y: np.ndarray) -> float:
         f = np.full(len(y), np.median(y))
@@ -259,14 +269,14 @@ class Poisson(Loss):
     def gradient(self, y: np.ndarray, f: np.ndarray) -> np.ndarray:
         return y - self.predict(f)
 
-    def curvature(self, y: np.ndarray, g: np.ndarray) -> np.ndarray:
-        return y - g
+    def slopes(self, y: np.ndarray, g: np.ndarray, h: np.ndarray) -> tuple[float, float]:
+        return dot(g, h), dot((y - g) * h, h)
 
     def best_constant(self, y: np.ndarray) -> float:
         return float(np.log(y.mean()))
 
     def predict(self, f: np.ndarray) -> np.ndarray:
-        return np.exp(np.minimum(f, 300))
+        return exponentials(f.ravel()).reshape(f.shape)
 
 
 LOSSES: dict[str, type[Loss]] = {loss.__name__.lower(): loss for loss in Loss.__subclasses__()}

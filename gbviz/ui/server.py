@@ -20,6 +20,7 @@ from starlette.routing import Route
 from starlette.types import ASGIApp, Receive, Scope, Send
 from streamlit.runtime import Runtime
 from streamlit.runtime.app_session import AppSession
+from streamlit.runtime.state import SessionState
 
 from gbviz import limits
 from gbviz.player.assets import plotly_script
@@ -98,7 +99,7 @@ async def _sweep() -> None:
 def _forget(session: AppSession) -> None:
     """Streamlit's own loop may still point at the session, so empty it."""
     session.shutdown()
-    session.session_state.clear()
+    session._session_state = SessionState()
     session._fragment_storage.clear()
 
 

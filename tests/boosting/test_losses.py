@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from scipy.optimize import minimize_scalar
 
+from gbviz.boosting.kernels import exponentials
 from gbviz.boosting.losses import LOSSES, MAX_LINK_MOVE, Logistic
 from gbviz.boosting.settings import SETTINGS, Settings
 
@@ -64,3 +65,8 @@ def test_log_loss_is_exact_at_extreme_scores(margin):
 def test_separable_classes_meet_the_cap():
     y = np.array([-1.0, 1, 1])
     assert Logistic().line_search(y, 0 * y, y / 4, y) == pytest.approx(4 * MAX_LINK_MOVE)
+
+
+def test_the_compiled_exponential_matches_numpy():
+    x = np.random.default_rng(0).uniform(-300, 300, 10_000) * np.logspace(-8, 0, 10_000)
+    np.testing.assert_allclose(exponentials(x), np.exp(x), rtol=1e-13)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from gbviz.boosting.kernels import kernel
+from gbviz.boosting.kernels import exp, inlined, kernel
 from gbviz.boosting.learners.base import Contest, Rows, Shift, Weak
 from gbviz.boosting.learners.bins import Binned, fine_edges
 from gbviz.boosting.learners.curves import CurveLearner
@@ -71,10 +71,10 @@ class SigmoidLearner:
         return Contest(gains, candidate)
 
 
-@kernel
+@inlined
 def _signed(score: float) -> float:
     """2p - 1."""
-    return 2 / (1 + np.exp(-score)) - 1
+    return 2 / (1 + exp(-score)) - 1
 
 
 @kernel
