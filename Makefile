@@ -1,6 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
-BIOME := npx --yes @biomejs/biome@2.3.11
+BIOME := npx --yes @biomejs/biome@2.6.12
 ONE_THREAD := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1
 
 .PHONY: run test test-install lint format bench pictures browser

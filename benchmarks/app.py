@@ -23,7 +23,8 @@ FRAME = "const frame = () => new Promise(requestAnimationFrame);"
 
 REDRAW = """async (picture) => { FRAME
   const look = new Function(`return ${picture}`), before = look();
-  const {timeStamp: start} = await new Promise(go => addEventListener('keydown', go, {once: true, capture: true}));
+  const key = await new Promise(go => addEventListener('keydown', go, {once: true, capture: true}));
+  const start = key.timeStamp;
   while (!look() || look() === before) if (await frame() > start + 20_000) throw Error('no new picture');
   await frame();
   return performance.now() - start;
@@ -38,7 +39,8 @@ PLAY = """async () => { FRAME
   for (let k = 0; k < 10; k++) await frame();
   const start = performance.now();
   let frames = 0;
-  while (performance.now() - start < 2500 && root.querySelector('[aria-label=Pause]')) frames += await frame() > 0;
+  while (performance.now() - start < 2500 && root.querySelector('[aria-label=Pause]'))
+    frames += await frame() > 0;
   const rate = 1000 * frames / (performance.now() - start);
   root.querySelector('[aria-label=Pause]')?.click();
   return rate;
@@ -59,7 +61,8 @@ DRAG = """async () => { FRAME
   const slider = document.querySelector('.gb-track input'), {left, width} = slider.getBoundingClientRect();
   const start = performance.now();
   for (let k = 0; k < 120; k++) {
-    slider.dispatchEvent(new PointerEvent('pointermove', {pointerId: 1, clientX: left + width * (0.2 + k / 160)}));
+    const clientX = left + width * (0.2 + k / 160);
+    slider.dispatchEvent(new PointerEvent('pointermove', {pointerId: 1, clientX}));
     await frame();
   }
   return 120_000 / (performance.now() - start);

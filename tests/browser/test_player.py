@@ -81,8 +81,8 @@ def test_canvas_and_plotly_draw_in_the_same_place(visit, query):
         page.mouse.move(0, 0)
         visitor.settle()
         at_rest = heights()
-        page.evaluate(
-            "window.patience = setInterval(() => document.querySelector('.gb-track input').dispatchEvent(new Event('input')), 50)"
+        page.locator(".gb-track input").evaluate(
+            "slider => { window.patience = setInterval(() => slider.dispatchEvent(new Event('input')), 50) }"
         )
         expect(page.locator(".gb-moving").first).to_be_visible()
         moving = heights()
