@@ -107,7 +107,7 @@ class Absolute(Loss):
     formula = "|y − F|"
     gradient_formula = "sign(y − F)"
     gradient_words = "Only the direction of a miss counts, so an outlier pulls no harder than any other row."
-    least_move = 1e-5  # kinks make the search creep long before it stops
+    least_move = 1e-4  # kinks make the search creep long before it stops
 
     def value(self, y: np.ndarray, f: np.ndarray) -> np.ndarray:
         return np.abs(y - f)

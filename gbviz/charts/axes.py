@@ -129,7 +129,7 @@ class FeatureAxis:
             labels = [literal(value_of(self.feature, x), max(room // len(ticks) - 2, 4)) for x in ticks]
         elif self.has_missing:
             ticks = np.append(
-                _round_ticks(self.low, self.high, room // (20 if self.feature.is_date else 12)), np.nan
+                _round_ticks(self.low, self.high, room // (20 if self.feature.is_date else 8)), np.nan
             )
             labels = [
                 value_of(self.feature, x)[:10] if self.feature.is_date or x != x else number(x, 10)

@@ -64,7 +64,7 @@ def effect_panels(run: Run, m: int, features: list[int]) -> list[Panel]:
         if (truth := run.true_curve(j, along.curve)) is not None:
             traces.append(guide(along.curve, truth - model.loss.predict(np.array(base)), "Truth"))
         note = f"Removed {max(shares[j], 0):.1%} of the training error" if shares[j] else "Not used so far"
-        chart = figure(traces, along.layout(titled=False, room=44), y, 52, yaxis2=density_axis, bargap=0.08)
+        chart = figure(traces, along.layout(titled=False, room=44), y, 52, yaxis2=density_axis)
         panels.append(
             panel(
                 model.columns[j].name,
@@ -78,10 +78,13 @@ def effect_panels(run: Run, m: int, features: list[int]) -> list[Panel]:
 
 
 def _density(along: FeatureAxis, values: np.ndarray) -> Trace:
-    centres, _ = along.cells(36)
-    counts, _ = np.histogram(along.positions(values), len(centres), along.limits)
+    positions = along.positions(values)
+    centres, counts = np.unique(positions, return_counts=True)
+    if len(centres) > 40 and not along.feature.is_category:
+        centres, counts = along.cells(36)[0], np.histogram(positions, 36, along.limits)[0]
     bars = {"type": "bar", "x": along.place(centres), "y": counts / max(counts.max(), 1), "yaxis": "y2"}
-    return bars | {"marker": {"color": tint(DATA, 0.35)}, "hoverinfo": "skip"}
+    width = 0.7 if along.feature.is_category else (along.limits[1] - along.limits[0]) / 40
+    return bars | {"width": width, "marker": {"color": tint(DATA, 0.35)}, "hoverinfo": "skip"}
 
 
 def ranking_figure(model: Model, features: list[int], all_shares: np.ndarray, title: str) -> Figure:

@@ -10,7 +10,6 @@ from gbviz.charts.theme import (
     DATA,
     FIT,
     HELD_OUT,
-    Figure,
     Panel,
     Trace,
     axis,
@@ -101,7 +100,7 @@ def choices_panel(model: Model) -> Panel:
     )
 
 
-def error_figure(model: Model, every: int, last: int) -> Figure:
+def error_panel(model: Model, every: int = 100, cursor: bool = True) -> Panel:
     train, held_out = np.array(model.train_errors), np.array(model.validation_errors)
     rounds = np.arange(len(train))
     marked = np.union1d(rounds[::every], rounds[-1:])
@@ -132,16 +131,10 @@ def error_figure(model: Model, every: int, last: int) -> Figure:
                 hovertemplate=ROUND_HOVER,
             ),
         ]
-    return figure(traces, round_axis(last), _error_axis(model.loss.error_name, [train, held_out]))
-
-
-def error_panel(model: Model, every: int = 100, cursor: bool = True) -> Panel:
-    note = f"Stopped at round {model.last_round:,}: {model.stopped}." if model.stopped else ""
-    note = note or "Lower is better. Held-out rows are never trained on." * bool(model.validation_errors)
+    y, measure = _error_axis(model.loss.error_name, [train, held_out])
+    note = f"Stopped, as {model.stopped}." if model.stopped else "Lower is better."
     last = model.last_round if cursor or model.stopped else model.settings.rounds
-    return panel(
-        "Training error", error_figure(model, every, last), note or "Lower is better.", cursor=cursor
-    )
+    return panel("Training error", figure(traces, round_axis(last), y), f"{measure} {note}", cursor=cursor)
 
 
 def compared_errors_panel(runs: Sequence[Run]) -> Panel:
@@ -166,27 +159,22 @@ def compared_errors_panel(runs: Sequence[Run]) -> Panel:
     if len({run.model.target.name for run in runs}) > 1:
         note = "The runs predict different columns, so their errors are in different units."
     elif len({run.model.loss for run in runs}) > 1:
-        note = "The losses differ, so every run is measured by its mean absolute error."
+        note = "The losses differ, so this one measure serves for all runs."
     x = round_axis(max(run.model.last_round for run in runs))
-    y = _error_axis(name, [errors for pair in curves for errors in pair])
-    return panel("Error", figure(traces, x, y), note, cursor=True, wide=True)
+    y, measure = _error_axis(name, [errors for pair in curves for errors in pair])
+    return panel("Error", figure(traces, x, y), f"{measure} {note}", cursor=True, wide=True)
 
 
-def _error_axis(name: str, curves: list[np.ndarray]) -> dict[str, Any]:
-    """An error that runs away leaves by the top, so that the rest stays readable."""
+def _error_axis(name: str, curves: list[np.ndarray]) -> tuple[dict[str, Any], str]:
+    """The axis, and what it measures. An error that runs away leaves by the top."""
     drawn = [errors for errors in curves if len(errors)]
     top = float(min(max(errors.max() for errors in drawn), 4 * max(errors[0] for errors in drawn)))
     bottom = float(max(min(errors.min() for errors in drawn), top / 1e4))
     if top <= LOG_SCALE_FROM * bottom:
-        return axis(name, (bottom, top), zeroline=False)
+        return axis("Error", (bottom, top), zeroline=False), f"{name}."
     ticks = np.outer(
         10.0 ** np.arange(np.log10(bottom) // 1, np.log10(top)), [1, 2, 5][: 1 + 2 * (top < 100 * bottom)]
     )
     limits = np.log10([bottom, top])
-    return axis(
-        f"{name} (log scale)",
-        (limits[0], limits[1]),
-        type="log",
-        tickvals=ticks.ravel().tolist(),
-        tickformat=",~g" if top < 1e5 else "~s",
-    )
+    labels = {"tickvals": ticks.ravel().tolist(), "tickformat": ",~g" if top < 1e5 else "~s"}
+    return axis("Error", (limits[0], limits[1]), type="log", **labels), f"{name}, on a log scale."

@@ -16,7 +16,7 @@ def differences(runs: Sequence[Run]) -> list[str]:
     names = dict.fromkeys(name for one in described for name in one)
     differing = [name for name in names if len({one[name][0] for one in described if name in one}) > 1]
     return [
-        " · ".join(f"{name}: {one[name][1]}" for name in differing if name in one) or "The same settings"
+        " · ".join(f"{name}: {one[name][1]}" for name in differing if name in one) or "the same settings"
         for one in described
     ]
 

@@ -6,9 +6,8 @@ import numpy as np
 
 from gbviz.boosting.model import Model
 from gbviz.explain.regions import Region
+from gbviz.explain.scores import overfit_level
 from gbviz.explain.words import name_and_unit, number
-
-OVERFIT = 1.01  # held-out error this far above its low has really begun to rise
 
 
 def amount(model: Model, value: float, digits: int = 3) -> str:
@@ -25,10 +24,10 @@ def sentences(model: Model, regions: list[Region | None]) -> list[str]:
         f"Round {m}: {_move(model, m, region)}. {_error(model, m)}." for m, region in enumerate(regions, 1)
     ]
     if errors := model.validation_errors:
-        best = model.best_round
+        best, too_high = model.best_round, overfit_level(model)
         told[best] += " This is the best round on the held-out rows."
         for m in range(best + 1, len(told)):
-            if errors[m] > OVERFIT * errors[best]:
+            if errors[m] > too_high:
                 told[m] += f" Held-out error has risen since round {best}: the model is overfitting."
     if model.stopped:
         told[-1] += f" Boosting stops here, because {model.stopped}."

@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 
 from gbviz.boosting.model import Model
-from gbviz.explain.narration import OVERFIT
 from gbviz.tables.dataset import Dataset
 
 STILL_IMPROVING = 0.002  # fall in held-out error over the last tenth of the run
@@ -63,13 +62,20 @@ def calibration(rows: Scored) -> pd.DataFrame:
     return groups.mean().assign(rows=groups.size())
 
 
+def overfit_level(model: Model) -> float:
+    """Held-out error above this has really risen: by 1% of its low, and enough to see beside its start."""
+    errors = model.validation_errors
+    return 1.01 * errors[model.best_round] + 0.001 * errors[0]
+
+
 def overfits(model: Model) -> bool:
     errors = model.validation_errors
-    return bool(errors) and errors[-1] > OVERFIT * errors[model.best_round]
+    return bool(errors) and errors[-1] > overfit_level(model)
 
 
 def still_improving(model: Model) -> bool:
     errors = model.validation_errors
     if not errors or model.stopped or overfits(model):
         return False
-    return errors[-1] < (1 - STILL_IMPROVING) * errors[model.last_round * 9 // 10]
+    earlier = errors[model.last_round * 9 // 10]
+    return earlier - errors[-1] > STILL_IMPROVING * max(earlier, 0.1 * errors[0])

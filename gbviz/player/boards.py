@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from gbviz.charts.axes import union
 from gbviz.charts.rounds import RUN_LETTERS, choices_panel, compared_errors_panel, error_panel
 from gbviz.charts.theme import LEARNER, RESIDUAL, Chart, Panel, axis, dot_size, dots, figure
 from gbviz.explain.comparison import differences
@@ -25,12 +26,14 @@ def watch_board(run: Run, every: int = 100) -> Board:
 
 def compare_board(runs: Sequence[Run]) -> Board:
     """The last run is the live one; the others are pinned."""
-    panels = []
-    for letter, run, settings in zip(RUN_LETTERS, runs, differences(runs), strict=False):
-        panel = fit_panel(
-            Film(run, 1 / len(runs)), f"{letter} ({'now' if run is runs[-1] else 'pinned'})", False
+    films, panels = [Film(run, 1 / len(runs)) for run in runs], []
+    for letter, film, settings in zip(RUN_LETTERS, films, differences(runs), strict=False):
+        film.limits = union(
+            *(other.limits for other in films if other.run.data.target == film.run.data.target)
         )
-        panel.charts[0].note = settings
+        panel = fit_panel(film, f"{letter} · {settings}", switchable=False)
+        status = "Follows the sidebar." if film is films[-1] else "Pinned."
+        panel.charts[0].note = status + film.sample_note
         panels.append(panel)
     controls, letter = transport(runs[-1]), RUN_LETTERS[len(runs) - 1]
     ended = runs[-1].model.last_round
@@ -55,6 +58,6 @@ def _residual_panel(film: Film) -> Panel:
             traces.append(
                 dots(placed, learners.view(feature=j), LEARNER, "Weak learner h", size - 1, hoverinfo="y")
             )
-        chart = figure(traces, x.layout(), axis("Residual: + means guessed too low", limits))
+        chart = figure(traces, x.layout(), axis("Residual (above 0: guess too low)", limits))
         charts.append(Chart(chart, note, x.feature.name, j))
     return Panel("What is still wrong", charts, follows=True)

@@ -5,5 +5,5 @@ from gbviz.tables.read import read
 from gbviz.tables.toys import TOYS
 
 
-def warm_up(**settings: str) -> None:
-    Run(read(TOYS["wave"].csv(40, 0.1)).table, {"target": "y", "rounds": 60, **settings}).advance()
+def warm_up() -> None:
+    Run(read(TOYS["wave"].csv(40, 0.1)).table, {"target": "y", "rounds": 60}).advance()

@@ -170,3 +170,22 @@ def test_notes_are_grouped_and_count_what_was_lost():
     notes = read("\n".join(lines).encode()).notes
     assert len(notes) == 4
     assert any("Not a number" in note and "1 × “oops”" in note and "196 more" in note for note in notes)
+
+
+@pytest.mark.parametrize(
+    ("header", "cell", "written"),
+    [
+        ("Temperature (°C)", "", "cp1252"),
+        ("Cost", "£", "cp1252"),
+        ("Größe", "élève-é", "utf-8"),
+        ("姓名镕", "男", "gbk"),
+    ],
+)
+def test_encodings_that_are_easily_confused(header, cell, written):
+    text = f"{header},n\n" + "".join(f"{cell}{k},{k}\n" for k in range(100, 130))
+    assert read(text.encode(written)).cells()[header][0] == f"{cell}100"
+
+
+def test_rows_with_too_many_cells_get_a_warning():
+    with pytest.warns(UserWarning, match="Too many cells"):
+        read_table(b"town,n\nRome,1\nWashington, DC,2\nOslo,3\nLima,4\n")

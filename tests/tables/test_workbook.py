@@ -3,6 +3,7 @@
 import datetime as dt
 import io
 import zipfile
+from pathlib import Path
 
 import openpyxl
 import pandas as pd
@@ -125,3 +126,13 @@ def test_parquet():
     ]
     assert reading.table.iloc[0, :4].tolist() == [1.234, 5, "1", pd.Timestamp("2024-01-01 11:00")]
     assert reading.cells()["text"].tolist() == ["$5", "$6"]
+
+
+def test_an_old_excel_file():
+    reading = read(Path(__file__).with_name("old_excel.xls"))
+    assert (reading.sheets, reading.sheet) == (["Notes", "Sales"], "Sales")
+    assert reading.table.iloc[1].to_dict() == {
+        "Day": pd.Timestamp("2024-01-02"),
+        "城市": "北京",
+        "Amount": 1.5,
+    }

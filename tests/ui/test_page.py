@@ -1,5 +1,6 @@
 """The page without a browser, through Streamlit's test runner."""
 
+import gc
 import json
 import os
 import random
@@ -8,6 +9,7 @@ import struct
 
 import numpy as np
 import pandas as pd
+import psutil
 import pytest
 from streamlit.testing.v1 import AppTest
 
@@ -164,3 +166,13 @@ def test_views_and_rounds_never_refit_or_reread(monkeypatch):
 def test_a_feature_that_gives_the_target_away_is_pointed_out():
     table = pd.DataFrame({"Net": X * 0.8, "Other": X[::-1], "Gross": X})
     assert "from “Net” alone" in text_of(upload(start(), table.to_csv(index=False).encode()))
+
+
+def test_memory_levels_off_over_200_refits():
+    app, sizes = start(sample="concrete_strength", rounds="100"), []
+    for k in range(200):
+        app.slider(key="setting-knots").set_value(10 + k % 20).run()
+        if k in (39, 199):
+            gc.collect()
+            sizes.append(psutil.Process().memory_info().rss)
+    assert sizes[1] - sizes[0] < 30e6

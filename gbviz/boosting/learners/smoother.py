@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 import numpy as np
+from scipy.linalg import eigh
 
 RANK_TOLERANCE = 1e-11
 
@@ -19,9 +20,8 @@ def smoother(gram: np.ndarray, penalty: np.ndarray, df: float | None) -> Smoothe
     if penalty.any():
         penalty = penalty * (gram.trace() / penalty.trace())
     # In these directions both matrices are diagonal: `seen` and 1 - `seen` (Demmler and Reinsch).
-    whiten = np.linalg.inv(np.linalg.cholesky(gram + penalty))
-    seen, vectors = np.linalg.eigh(whiten @ gram @ whiten.T)
-    directions = vectors.T @ whiten
+    seen, vectors = eigh(gram, gram + penalty, check_finite=False)
+    directions = vectors.T
     known = seen > RANK_TOLERANCE
     roughness = np.where(known, 1 / np.maximum(seen, RANK_TOLERANCE) - 1, 0).clip(0)
     weight = 0.0 if df is None or known.sum() <= df else _weight(roughness[known], df)
