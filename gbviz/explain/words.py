@@ -89,5 +89,9 @@ def branch(tree: Tree, columns: Sequence[Feature], node: int, right: bool) -> st
         and threshold % (DAY_MS / 2) == feature.low % DAY_MS == feature.high % DAY_MS == 0
     ):
         threshold -= threshold % DAY_MS  # noon between two whole days
+    elif not feature.is_date and threshold < np.inf:
+        threshold = round(
+            threshold, 5 - math.floor(math.log10(min(feature.high - feature.low, abs(threshold)) or 1))
+        )
     low, high = (threshold, np.inf) if right else (-np.inf, threshold)
     return within(feature, low, high) + " or missing" * takes_missing

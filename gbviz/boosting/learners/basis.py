@@ -37,16 +37,10 @@ class Basis:
 
     def locate(self, x: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Each value's piece and its position along it."""
-        missing = np.isnan(x)
         if self.column.is_category:
-            piece, position = np.where(x < self.intervals, x, self.intervals + 1), np.zeros(len(x))
-        else:
-            piece = np.searchsorted(self.breaks[1:-1], x, side="right")
-            position = (x - self.breaks[piece]) / (self.breaks[1:] - self.breaks[:-1])[piece]
-            reach = 1e30 if self.extrapolates else 0
-            position.clip(-reach, 1 + reach, out=position)
-        piece[missing], position[missing] = self.intervals, 0
-        return piece.astype(np.uint8), position
+            piece = np.where(x < self.intervals, x, self.intervals + ~np.isnan(x))
+            return piece.astype(np.uint8), np.zeros(len(x))
+        return _locate(self.breaks, x, 1e30 if self.extrapolates else 0.0)
 
     def evaluate(self, coefficients: np.ndarray, located: tuple[np.ndarray, np.ndarray]) -> np.ndarray:
         return _polynomials(self.pieces, coefficients, *located)
@@ -106,6 +100,25 @@ def _spline_pieces(knots: np.ndarray, degree: int) -> np.ndarray:
         grown[:, 1:] += rising
         pieces = grown
     return pieces
+
+
+@kernel
+def _locate(breaks: np.ndarray, x: np.ndarray, reach: float) -> tuple[np.ndarray, np.ndarray]:
+    """Counting the breaks below a value beats a binary search, whose branches cannot be predicted."""
+    piece, position = np.zeros(len(x), np.uint8), np.empty(len(x))
+    for start in range(0, len(x), 1024):
+        block, counts = x[start : start + 1024], piece[start : start + 1024]
+        for k in range(1, len(breaks) - 1):
+            edge = breaks[k]
+            for i in range(len(block)):
+                counts[i] += block[i] >= edge
+    for i in range(len(x)):
+        p = piece[i]
+        t = (x[i] - breaks[p]) / (breaks[p + 1] - breaks[p])
+        position[i] = -reach if t < -reach else 1 + reach if t > 1 + reach else t
+        if np.isnan(t):
+            piece[i], position[i] = len(breaks) - 1, 0.0
+    return piece, position
 
 
 @kernel

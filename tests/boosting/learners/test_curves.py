@@ -101,5 +101,5 @@ def test_binning_moves_held_out_error_by_under_a_thousandth(monkeypatch, degree)
     binned = gbviz.fit(table, "y", degree=degree, rounds=300).history.validation_error.min()
     monkeypatch.setattr(bins, "EXACT_VALUES", 60_000)
     exact = gbviz.fit(table, "y", degree=degree, rounds=300).history.validation_error.min()
-    assert binned != exact
+    assert binned != exact or degree == 0  # knots are bin edges, so steps lose nothing
     assert binned == pytest.approx(exact, rel=1e-3)
