@@ -23,7 +23,7 @@ from gbviz.charts.theme import (
 )
 from gbviz.explain.comparison import common_errors
 from gbviz.explain.run import Run
-from gbviz.explain.words import count
+from gbviz.explain.words import count, number
 
 STRIPS = 10  # features with a strip of their own
 COLUMNS = 200  # more than there are pixels would show false stripes
@@ -91,7 +91,7 @@ def choices_panel(model: Model) -> Panel:
         zeroline=False,
         fixedrange=True,
     )
-    left = 24 + round(5.6 * min(max(len(name.encode("gb18030")) for name in names), 22))
+    left = 16 + round(6.2 * min(max(len(name.encode("gb18030")) for name in names), 22))
     note = "With one feature, it wins every round." if len(wins) == 1 else "Click to jump to a round."
     if len(wins) > 1 and width > 1:
         note = f"Each stripe is {width} rounds: the stronger, the more wins. Click to jump."
@@ -156,9 +156,7 @@ def compared_errors_panel(runs: Sequence[Run]) -> Panel:
                     )
                 )
     note = "Lower is better."
-    if len({run.model.target.name for run in runs}) > 1:
-        note = "The runs predict different columns, so their errors are in different units."
-    elif len({run.model.loss for run in runs}) > 1:
+    if len({run.model.loss for run in runs}) > 1:
         note = "The losses differ, so this one measure serves for all runs."
     x = round_axis(max(run.model.last_round for run in runs))
     y, measure = _error_axis(name, [errors for pair in curves for errors in pair])
@@ -169,12 +167,14 @@ def _error_axis(name: str, curves: list[np.ndarray]) -> tuple[dict[str, Any], st
     """The axis, and what it measures. An error that runs away leaves by the top."""
     drawn = [errors for errors in curves if len(errors)]
     top = float(min(max(errors.max() for errors in drawn), 4 * max(errors[0] for errors in drawn)))
-    bottom = float(max(min(errors.min() for errors in drawn), top / 1e4))
+    bottom = float(max(min(errors.min() for errors in drawn), top / 1e9))
     if top <= LOG_SCALE_FROM * bottom:
         return axis("Error", (bottom, top), zeroline=False), f"{name}."
-    ticks = np.outer(
-        10.0 ** np.arange(np.log10(bottom) // 1, np.log10(top)), [1, 2, 5][: 1 + 2 * (top < 100 * bottom)]
-    )
     limits = np.log10([bottom, top])
-    labels = {"tickvals": ticks.ravel().tolist(), "tickformat": ",~g" if top < 1e5 else "~s"}
+    decades = np.arange(limits[0] // 1, limits[1], 1 + np.ptp(limits) // 5)
+    ticks = np.outer(10**decades, [1, 2, 5] if np.ptp(limits) < 2 else [1]).ravel().tolist()
+    labels = {
+        "tickvals": ticks,
+        "ticktext": [number(tick) if 1e-3 <= tick < 1e5 else f"{tick:.0e}" for tick in ticks],
+    }
     return axis("Error", (limits[0], limits[1]), type="log", **labels), f"{name}, on a log scale."

@@ -20,16 +20,30 @@ OTHER_CLASS = "#dc6b1f"
 TALL = 35  # the height of a panel that has the screen to itself
 INK = "ink"  # the player swaps this for the page's text colour
 FEATURES = (
-    "#7b6fe0",
-    "#2bb0c4",
-    "#d6604d",
-    "#8fa531",
-    "#b07d4f",
-    "#e588b0",
-    "#4f7f9f",
-    "#c9b03c",
-    "#5fae7d",
-    "#9c5f8f",
+    *(
+        "#7b6fe0",
+        "#2bb0c4",
+        "#d6604d",
+        "#8fa531",
+        "#b07d4f",
+        "#e588b0",
+        "#4f7f9f",
+        "#c9b03c",
+        "#5fae7d",
+        "#9c5f8f",
+    ),
+    *(
+        "#b3a2f0",
+        "#1b8080",
+        "#f0a080",
+        "#5c7f2a",
+        "#8f5a3c",
+        "#b8456b",
+        "#86b6e8",
+        "#96802a",
+        "#9ccf9a",
+        "#c77fd9",
+    ),
 )
 
 
@@ -50,6 +64,7 @@ class Panel:
     height: float = TALL  # in lines of text; a board that fills the screen ignores it
     cursor: bool = False  # x is the round: show the current one, and jump on a click
     follows: bool = False  # show the chart of the round's chosen feature
+    zooms: list[tuple[int, list[float]]] = field(default_factory=list)  # from which round y has which range
 
 
 def panel(title: str, figure: Figure, note: str = "", **options: Any) -> Panel:

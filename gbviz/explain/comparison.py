@@ -41,9 +41,14 @@ def _fingerprint(run: Run) -> object:
 def common_errors(runs: Sequence[Run]) -> tuple[str, list[tuple[np.ndarray, np.ndarray]]]:
     """One measure's name, and each run's training and held-out curve in it. The latter may be empty."""
     if len({run.model.loss for run in runs}) == 1:
+        name = runs[0].model.loss.error_name
         curves = [(np.array(run.model.train_errors), np.array(run.model.validation_errors)) for run in runs]
-        return runs[0].model.loss.error_name, curves
-    return "Mean absolute error", [_absolute_errors(run) for run in runs]
+    else:
+        name, curves = "Mean absolute error", [_absolute_errors(run) for run in runs]
+    if len({run.model.target.name for run in runs}) > 1:
+        name += " as a share of its start, since the targets differ"
+        curves = [(train / (train[0] or 1), held_out / (train[0] or 1)) for train, held_out in curves]
+    return name, curves
 
 
 def _absolute_errors(run: Run) -> tuple[np.ndarray, np.ndarray]:

@@ -14,7 +14,6 @@ BARS = 20
 
 
 class Profile(NamedTuple):
-    kind: str
     missing: int
     unusable: str | None
     bars: list[float]  # from 0 to 1
@@ -40,4 +39,4 @@ def profile(name: str, typed: pd.Series) -> Profile:
             value_of(dates, end) if kind == "date" else number(end, 5) for end in (low, high)
         )
     bars = (counts / (counts.max() or 1)).tolist()
-    return Profile(kind, len(typed) - len(known), why_unusable(name, typed), bars, summary)
+    return Profile(len(typed) - len(known), why_unusable(name, typed), bars, summary)

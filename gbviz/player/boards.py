@@ -45,9 +45,9 @@ def compare_board(runs: Sequence[Run]) -> Board:
 
 
 def _residual_panel(film: Film) -> Panel:
-    (residuals, limits), learners = film.residuals, film.learners()
+    (residuals, ranges), learners = film.residuals, film.learners()
     size, charts = dot_size(len(film.train)), []
-    note = "The learner is fitted to these; it is drawn rescaled to fit them best."
+    note = "The learner is fitted to these, and drawn rescaled to fit them."
     for j in sorted({weak.feature for weak in film.run.model.learners} or {0}):
         x, values = film.axes[j], film.run.data.x[j, film.train]
         placed = x.place(values, spread=True)
@@ -58,6 +58,7 @@ def _residual_panel(film: Film) -> Panel:
             traces.append(
                 dots(placed, learners.view(feature=j), LEARNER, "Weak learner h", size - 1, hoverinfo="y")
             )
-        chart = figure(traces, x.layout(), axis("Residual (above 0: guess too low)", limits))
+        chart = figure(traces, x.layout(), axis("Residual (above 0: guess too low)", ranges[0][1]))
         charts.append(Chart(chart, note, x.feature.name, j))
-    return Panel("What is still wrong", charts, follows=True)
+    zooms = [(m, axis("", limits)["range"]) for m, limits in ranges[1:]]
+    return Panel("What is still wrong", charts, follows=True, zooms=zooms)

@@ -14,6 +14,7 @@ BYTES = 19_000_000  # for frames and features; the sentences and run charts take
 MOST_ROWS = 1_400
 FEWEST_ROWS = 50
 MOST_CURVES = 10
+ZOOM = 8
 
 
 class Film:
@@ -54,18 +55,22 @@ class Film:
         return f" {len(self.rows):,} of {everything:,} rows drawn." * (len(self.rows) < everything)
 
     @cached_property
-    def residuals(self) -> tuple[Frames, tuple[float, float]]:
-        """g_m on the training rows, and its range. Round 0 shows g_1, which is what F_0 leaves."""
+    def residuals(self) -> tuple[Frames, list[tuple[int, tuple[float, float]]]]:
+        """g_m on the training rows, and its range from each of a few rounds on. Round 0 shows g_1."""
         before = self._f[np.maximum(np.arange(len(self._f)) - 1, 0), : len(self.train)]
         y = np.tile(self.run.data.y[self.train], len(before))
         g = self.run.model.loss.gradient(y, before.ravel()).reshape(before.shape)
-        limits = _over_rounds(g)
-        return Frames(g, limits), limits
+        ranges = [(0, _over_rounds(g))]
+        # The axis stands still until the residuals are too small to see, and then closes in.
+        reach = np.maximum.accumulate(np.maximum(g.max(axis=1), -g.min(axis=1))[::-1])[::-1]
+        while len(small := np.flatnonzero((reach > 0) & (reach < np.abs(ranges[-1][1]).max() / ZOOM))):
+            ranges.append((int(small[0]), (-reach[small[0]], reach[small[0]])))
+        return Frames(g, ranges[0][1]), ranges
 
     def learners(self) -> Frames:
         """h_m rescaled to fit g_m: on its feature's grid, or on the training rows for a deep tree."""
         h = self._effects[0] if self.additive else self._h[:, : len(self.train)]
-        return Frames(h * np.array([0, *self.run.rescales])[:, None], self.residuals[1])
+        return Frames(h * np.array([0, *self.run.rescales])[:, None], self.residuals[1][0][1])
 
     def curve(self, j: int) -> Frames:
         """The prediction along feature j, averaged over the other features."""

@@ -1,13 +1,15 @@
 """From a table to the arrays that boosting runs on."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from pandas.api.types import is_list_like
 
 from gbviz.errors import InputError
-from gbviz.tables.columns import convert
+from gbviz.tables.columns import parse_series
 from gbviz.tables.features import Feature, find_columns, learn_feature
 from gbviz.tables.formats import ColumnFormat, formats_of
 from gbviz.tables.labels import label_text
@@ -51,10 +53,18 @@ def split_rows(strata: np.ndarray, share: float, last: bool, seed: int) -> np.nd
     return held
 
 
-def feature_columns(table: pd.DataFrame, target: str, names: Sequence[str] | None) -> dict[str, pd.Series]:
-    """The typed feature columns by name. Without `names`, every usable one."""
-    wanted = list(table.columns) if names is None else [names] if isinstance(names, str) else list(names)
-    columns = {label_text(column.name): convert(column) for column in find_columns(table, wanted)}
+class Columns(NamedTuple):
+    typed: dict[str, pd.Series]
+    formats: dict[str, ColumnFormat]  # how each was read, so that new rows are read alike
+
+
+def feature_columns(table: pd.DataFrame, target: str, names: Iterable[str] | None) -> Columns:
+    """Without `names`, every usable column."""
+    wanted = table.columns if names is None else names if is_list_like(names) else [names]
+    columns, formats = {}, {}
+    for column in find_columns(table, list(wanted)):
+        name, parsed = label_text(column.name), parse_series(column, ColumnFormat())
+        columns[name], formats[name] = pd.Series(parsed.values, copy=False), parsed.format
     if names is not None and target in columns:
         raise InputError(f"“{target}” is the target, so it cannot be a feature too. Take it off the list.")
     columns.pop(target, None)
@@ -67,18 +77,17 @@ def feature_columns(table: pd.DataFrame, target: str, names: Sequence[str] | Non
             else f"No column can help to predict “{target}”: the others are identifiers, constants or free "
             "text. Add a column of numbers, dates or categories, or pick the features yourself."
         )
-    return columns
+    return Columns(columns, formats | formats_of(table))
 
 
 def make_dataset(
-    table: pd.DataFrame,
-    columns: dict[str, pd.Series],
+    columns: Columns,
     target: Target,
     y: np.ndarray,
     positions: np.ndarray,
     held: np.ndarray,
 ) -> Dataset:
-    """`y`, `positions` and `held` have one entry for each row of `table` that has a target."""
+    """`y`, `positions` and `held` have one entry for each row of the table that has a target."""
     order = np.argsort(held, kind="stable")
     y, positions, n_train = y[order], positions[order], int((~held).sum())
     if n_train < MIN_ROWS:
@@ -90,10 +99,9 @@ def make_dataset(
         raise InputError(
             f"“{target.name}” has the same value in every training row. Hold out fewer rows, or other ones."
         )
-    formats = formats_of(table)
-    features, x = [], np.empty((len(columns), len(y)))
-    for j, (name, column) in enumerate(columns.items()):
+    features, x = [], np.empty((len(columns.typed), len(y)))
+    for j, (name, column) in enumerate(columns.typed.items()):
         ordered = column.take(positions)
-        features.append(learn_feature(name, ordered.iloc[:n_train], formats.get(name, ColumnFormat())))
+        features.append(learn_feature(name, ordered.iloc[:n_train], columns.formats[name]))
         x[j] = features[j].encode(ordered)
     return Dataset(target, tuple(features), x, y, positions, n_train)

@@ -1,5 +1,6 @@
 """A column as the model sees it: learnt from the training rows, then applied to any rows."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -11,7 +12,8 @@ import pandas as pd
 from gbviz.errors import InputError
 from gbviz.tables.columns import convert
 from gbviz.tables.formats import ColumnFormat
-from gbviz.tables.labels import label_key, label_text
+from gbviz.tables.labels import SAME_TRUTH, label_key, label_text
+from gbviz.tables.missing import MISSING
 
 MANY_LEVELS = 30  # past this, rare levels are pooled
 RARE_ROWS = 5
@@ -53,7 +55,8 @@ class Feature:
     @cached_property
     def _codes(self) -> dict[str, int]:
         own = {label_key(label): code for code, label in enumerate(self.levels)}
-        return own | {label_key(label): len(self.levels) - 1 for label in self.pooled}
+        own |= {label_key(label): len(self.levels) - 1 for label in self.pooled}
+        return {SAME_TRUTH[key]: code for key, code in own.items() if key in SAME_TRUTH} | own
 
 
 def learn_feature(name: str, column: pd.Series, format: ColumnFormat) -> Feature:
@@ -113,4 +116,19 @@ def encode_table(features: Sequence[Feature], table: pd.DataFrame) -> np.ndarray
     x = np.empty((len(features), len(table)))
     for j, (feature, column) in enumerate(zip(features, columns, strict=True)):
         x[j] = feature.encode(column)
+        if _is_of_another_kind(feature, column, x[j]):
+            raise InputError(
+                f"“{feature.name}” held a {feature.format.kind} in training, but now has values such as "
+                f"“{column.dropna().iloc[0]}”. Check that it is the same column."
+            )
     return x
+
+
+def _is_of_another_kind(feature: Feature, column: pd.Series, x: np.ndarray) -> bool:
+    if feature.is_category:
+        return False
+    if column.dtype.kind == "M":
+        return not feature.is_date and bool(column.count())
+    return bool(
+        np.isnan(x).all() and not all(re.fullmatch(MISSING, label_text(cell)) for cell in column.dropna())
+    )

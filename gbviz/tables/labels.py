@@ -11,6 +11,7 @@ import numpy as np
 _INVISIBLE = "\0\x1a\u200b\u200e\u200f\u202a\u202c\u2060\ufeff"
 PADDING = " \t\r\n\v\f\xa0\u2009\u202f\u3000" + _INVISIBLE
 _IGNORED = re.compile(rf"[{_INVISIBLE}]|(?<=[^\W\d]{{2}})\.$")
+SAME_TRUTH = {"true": "1", "false": "0", "1": "true", "0": "false"}  # keys that programs write for each other
 
 
 def label_key(text: str) -> str:

@@ -56,7 +56,8 @@ def _is_identifier(name: str, values: np.ndarray) -> bool:
         return distinct > len(values) / 2
     if distinct < len(values) or _are_years(values) or {w.rstrip("s") for w in words} & TIME_WORDS:
         return False
-    counts_rows = np.ptp(values) == len(values) - 1
+    # A short shuffled run may be the levels of an experiment.
+    counts_rows = np.ptp(values) == len(values) - 1 and (len(values) > 100 or np.ptp(np.diff(values)) == 0)
     return bool(counts_rows or words[-1] in ID_ENDINGS or words[-1].endswith("号"))
 
 
@@ -95,7 +96,7 @@ def guess_target(table: pd.DataFrame) -> str:
     if table.shape[1] < 2:
         raise InputError(
             "The table has only one column, and boosting needs a target and a feature. "
-            "If the file has more, pick its separator in the Data view."
+            "If the file has more, pick its sheet or separator in the Data view."
         )
     return str(max(reversed(table.columns), key=merit))
 

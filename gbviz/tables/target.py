@@ -9,7 +9,7 @@ from gbviz.errors import InputError
 from gbviz.tables.columns import convert
 from gbviz.tables.features import LARGEST, kind_of
 from gbviz.tables.formats import ColumnFormat
-from gbviz.tables.labels import label_key, label_text
+from gbviz.tables.labels import SAME_TRUTH, label_key, label_text
 
 MAX_CLASSES = 100
 YES_WORDS = {"1", "yes", "y", "true", "t", "positive", "pos", "success", "ja", "oui", "si", "sí", "是"}
@@ -62,7 +62,8 @@ def encode_classes(name: str, typed: pd.Series, positive: object) -> tuple[Targe
     """The target and (rows,) values of +1 for the positive class and -1 for the rest."""
     classes = classes_of(typed)
     wanted = classes[0] if positive is None else label_text(positive)
-    label = next((label for label in classes if label_key(label) == label_key(wanted)), None)
+    by_key, key = {label_key(label): label for label in classes}, label_key(wanted)
+    label = by_key.get(key) or by_key.get(SAME_TRUTH.get(key, key))
     if label is None:
         raise InputError(f"“{name}” has no class “{wanted}”. Pick one of: {', '.join(classes[:20])}.")
     others = [other for other in classes if other != label]

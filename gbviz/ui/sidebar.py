@@ -17,6 +17,10 @@ PASTED = "pasted.tsv"
 
 
 def choose_table(state: State) -> None:
+    def uploaded(file: File | None) -> None:
+        if file or (state.own and state.own.name != PASTED):
+            state.open_own(file)
+
     sources = {OWN_TABLE: f"Yours: {state.own.name}"} if state.own else {}
     sources |= SAMPLES | {name: toy.label for name, toy in TOYS.items()}
     pick("Table", "source", sources, state.source, state.open, help="A sample, a made-up table or your own.")
@@ -45,7 +49,7 @@ def choose_table(state: State) -> None:
                 help="How far rows stray from the truth.",
             )
     help = "CSV, text, Excel, OpenDocument or Parquet, as it is. It is kept in memory only."
-    upload("Or upload your own", "upload", state.open_own, help=help)
+    upload("Or upload your own", "upload", uploaded, help=help)
     with st.popover("Paste cells instead", type="tertiary"):
         _paste_cells(state)
 

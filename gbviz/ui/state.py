@@ -41,6 +41,7 @@ class Choices:
 class State:
     source: str = next(iter(SAMPLES))  # a sample, a toy or OWN_TABLE
     own: File | None = None
+    own_choices: Choices = field(default_factory=Choices)  # kept while a sample is open
     size: int = 300
     noise: float = 0.3
     choices: Choices = field(default_factory=Choices)
@@ -70,7 +71,12 @@ class State:
         self.round, self.cue = m, (random.randrange(1, 2**32), m)
 
     def open(self, source: str) -> None:
-        self.source, self.choices, self.lesson = source, Choices(), None
+        if self.lesson:  # its settings were picked to show a fault, not for use on another table
+            self.settings, self.pins, self.pins_to_fit, self.view = State().settings, [], [], VIEWS[0]
+        if self.source == OWN_TABLE:
+            self.own_choices = self.choices
+        self.source, self.lesson = source, None
+        self.choices = self.own_choices if source == OWN_TABLE else Choices()
         self.kept.clear()
 
     def open_own(self, file: File | None) -> None:
@@ -78,3 +84,6 @@ class State:
         self.own = file
         if file or self.source == OWN_TABLE:
             self.open(OWN_TABLE if file else State.source)
+        self.own_choices = Choices()
+        if file:
+            self.choices = self.own_choices

@@ -1,6 +1,7 @@
 """Widgets that show a value from the state and store changes back. Their labels must be our own text."""
 
-from collections.abc import Callable, Mapping
+import uuid
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import streamlit as st
@@ -11,10 +12,15 @@ Store = Callable[[Any], object]
 
 
 def bound(widget: Callable[..., Any], label: str, key: str, value: Any, store: Store, **options: Any) -> None:
-    # Written only when it differs, or a slow page would pull back a control that is being moved.
-    if key not in st.session_state or st.session_state[key] != value:
-        st.session_state[key] = value
-    widget(label, key=key, on_change=lambda: store(st.session_state[key]), **options)
+    # A value set from elsewhere gets a new widget. Writing to the old one would race with the browser,
+    # whose stale value would then come back looking like a change.
+    renewals = st.session_state.setdefault("renewals", {})
+    current = renewals.get(key, key)
+    if current in st.session_state and st.session_state[current] != value:
+        current = renewals[key] = f"{key}-{uuid.uuid4().hex}"
+    if current not in st.session_state:
+        st.session_state[current] = value
+    widget(label, key=current, on_change=lambda: store(st.session_state[current]), **options)
 
 
 def pick(
@@ -62,3 +68,9 @@ def page_of(label: str, items: int, per_page: int) -> int:
         f"{first + 1} to {min(first + per_page, items)} of {items}" for first in range(0, items, per_page)
     ]
     return pages.index(st.selectbox(label, pages, width=220))
+
+
+def tabs(label: str, names: Sequence[str], **options: Any) -> str:
+    """A row of parts, of which only the chosen one is computed."""
+    fixed: dict[str, Any] = {"required": True, "persist_state": "session", "label_visibility": "collapsed"}
+    return str(st.segmented_control(label, names, default=names[0], key=label, **fixed, **options))

@@ -165,3 +165,23 @@ def test_a_round_outside_the_run_is_refused(mixed, options_for, m):
 def test_importing_gbviz_loads_no_app_library():
     code = "import sys, gbviz; print({'streamlit', 'plotly'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+def test_text_dates_in_new_rows_are_read_as_in_training():
+    days = pd.date_range("2020-01-01", periods=360).strftime("%d/%m/%Y")
+    table = pd.DataFrame({"Date": days, "y": np.arange(360.0)})
+    assert gbviz.fit(table, "y").predict(table.iloc[[335]])[0] == pytest.approx(335, abs=0.1)
+
+
+def test_true_and_one_are_the_same_label():
+    table = pd.DataFrame({"x": [True, False] * 10, "y": [True, False] * 9 + [False, True]})
+    model = gbviz.fit(table, "y", positive=1, validation=0)
+    np.testing.assert_allclose(model.predict(pd.DataFrame({"x": [1, 0]})), [0.9, 0.1], atol=1e-4)
+
+
+def test_a_column_of_another_kind_is_refused_but_gaps_are_not(mixed):
+    model = gbviz.fit(mixed, "Amount", ["Size"], rounds=5)
+    for values in (mixed.Shop, mixed.Day):
+        with pytest.raises(gbviz.InputError, match="held a number in training"):
+            model.predict(mixed.assign(Size=values))
+    assert np.isfinite(model.predict(pd.DataFrame({"Size": ["n/a", None]}))).all()

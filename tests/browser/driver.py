@@ -141,6 +141,9 @@ class Visitor:
         self.page.get_by_role("slider", name="Round", exact=True).fill(str(m))
         return self.settle()
 
+    def wait_for_round(self, m):
+        self.page.wait_for_function(f"document.querySelector('{PLAYER}').dataset.drawnRound >= {m}")
+
     @property
     def round(self):
         return int(self.player.get_attribute("data-drawn-round"))

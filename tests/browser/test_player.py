@@ -50,7 +50,7 @@ def test_the_first_screen_holds_everything_and_plays(visit):
     assert len(boxes) == 4
     assert all(box["y"] + box["height"] <= 900 and box["height"] > 250 for box in boxes)
     visitor.page.get_by_role("button", name="Play", exact=True).click()
-    expect(visitor.player).to_have_attribute("data-drawn-round", "3")
+    visitor.wait_for_round(3)
     m = visitor.press("Pause").round
     expect(visitor.page.locator("[aria-live=polite].gb-sentence")).to_contain_text(
         f"Round {m}: the model was"

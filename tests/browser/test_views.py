@@ -28,7 +28,7 @@ MESSY = (
 def test_a_messy_upload_plays_and_the_data_view_accounts_for_it(visit):
     visitor = visit().upload("ventes.csv", MESSY)
     visitor.page.keyboard.press("Space")
-    expect(visitor.player).to_have_attribute("data-drawn-round", "2")
+    visitor.wait_for_round(2)
     assert "?" not in visitor.page.url
     text = visitor.open("Data").text
     for fact in ("90 rows, 5 columns", "Ventes du café", "Source : caisse", "Left out: identifier", "NORD"):
@@ -126,7 +126,7 @@ def test_the_whole_job(visit, tmp_path):
 
     from_disk = visit(url=(tmp_path / "replay.html").as_uri(), offline=True)
     from_disk.page.keyboard.press("Space")
-    expect(from_disk.player).to_have_attribute("data-drawn-round", "3")
+    from_disk.wait_for_round(3)
     assert "the chance of “Survived”" in from_disk.text
     assert from_disk.page.locator(".gb-plot .main-svg:first-child").count() == 4 + 5
 
@@ -194,3 +194,21 @@ def test_a_changed_file_or_setting_cancels_a_long_fit(visit):
 @pytest.mark.parametrize("sample", SAMPLES)
 def test_a_samples_replay_is_under_12_mb(visit, sample):
     assert len(visit(f"sample={sample}&view=Share").download("Download replay")) < 12e6
+
+
+def test_a_new_file_does_not_inherit_column_types(visit):
+    visitor = visit("view=Data")
+    for k in range(4):
+        days = pd.date_range("2020-01-01", periods=40 + k).strftime("%d/%m/%Y")
+        visitor.upload(
+            "days.csv", pd.DataFrame({"When": days, "Sales": range(40 + k)}).to_csv(index=False).encode()
+        )
+        assert "When" in visitor.open("Watch").open("Data").text
+        expect(visitor.page.get_by_role("combobox", name="Type of column 1")).to_have_value("Date, d/m")
+
+
+def test_residuals_stay_visible_when_they_become_tiny(visit):
+    visitor = visit("sample=wave&noise=0.0&round=300")
+    low, high = visitor.page.locator(".gb-plot").nth(1).evaluate("plot => plot.layout.yaxis.range")
+    assert 0.05 < np.ptp(visitor.traces(1)["Residual g"]["y"]) / (high - low) < 1
+    assert "Zoomed in" in visitor.text

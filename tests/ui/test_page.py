@@ -75,7 +75,7 @@ def act(app, rng):
         state.go_to(rng.choice([0, 1, 7, 10_000]))
     elif move == "selectbox":
         box = rng.choice(
-            [box for box in app.selectbox if not box.disabled and box.key != "source"] or app.selectbox
+            [box for box in app.selectbox if not box.disabled and box.label != "Table"] or app.selectbox
         )
         box.set_value(rng.choice(box.options[:12]))
     elif move == "slider" and (sliders := [*app.slider, *app.select_slider]):
@@ -176,3 +176,23 @@ def test_memory_levels_off_over_200_refits():
             gc.collect()
             sizes.append(psutil.Process().memory_info().rss)
     assert sizes[1] - sizes[0] < 30e6
+
+
+def test_a_lessons_settings_stay_with_the_lesson():
+    state = upload(start(lesson="overfit"), AWKWARD["ten rows"]).session_state["state"]
+    assert (state.settings["knots"], state.settings["df"], state.pins, state.view) == (
+        20,
+        "auto",
+        [],
+        "Watch",
+    )
+
+
+def test_choices_for_an_upload_outlast_a_look_at_a_sample():
+    def box(label):
+        return next(box for box in app.selectbox if box.label == label)
+
+    app = upload(start(), AWKWARD["ten rows"])
+    for label, option in (("Target", "a"), ("Table", "Penguins"), ("Table", "Yours: table.csv")):
+        box(label).set_value(option).run()
+    assert box("Target").value == "a"

@@ -67,10 +67,11 @@ export class Panel {
       const feature = this.chosen[Math.max(round - 1, 0)];
       this.chart = this.spec.charts.find((chart) => chart.feature === feature);
     }
-    setText(
-      this.note,
-      followed && hold ? "Holding one feature at this speed, with its latest learner." : this.chart.note,
-    );
+    const zoom = this.spec.zooms.findLast(([from]) => from <= round)?.[1];
+    if (zoom !== this.zoom) Object.assign(this, { zoom, plotted: null });
+    const note =
+      followed && hold ? "Holding one feature at this speed, with its latest learner." : this.chart.note;
+    setText(this.note, zoom ? `Zoomed in. ${note}` : note);
     if (this.plotted !== this.chart) this.replot(false);
     this.resting = false;
     this.paint();
@@ -115,6 +116,7 @@ export class Panel {
       height,
       uirevision: this.revision,
     };
+    if (this.zoom) layout.yaxis.range = [...this.zoom];
     const isNew = !this.plot.data;
     this.config ??= this.plotConfig();
     this.plotly.react(this.plot, data.filter(Boolean), layout, this.config);

@@ -4,13 +4,13 @@ from gbviz.explain.lessons import LESSONS
 from gbviz.explain.run import Run
 from gbviz.explain.words import count, listed
 from gbviz.tables.roles import gives_target_away
-from gbviz.ui.state import State
+from gbviz.ui.state import Choices, State
 from gbviz.ui.table import Table
 from gbviz.ui.text import say
 
 
 def draw(state: State, table: Table, run: Run) -> None:
-    if state.lesson and state.view in ("Watch", "Compare"):
+    if state.lesson and state.choices == Choices() and state.view in ("Watch", "Compare"):
         say(LESSONS[state.lesson].watch, "note", f"{LESSONS[state.lesson].title}.")
     cautions = [question.message for question in table.reading.questions[:1]]
     cautions += ["You can choose in the Data view."] * bool(cautions)

@@ -18,7 +18,11 @@ from gbviz.ui.text import bars, bullets, preview, say
 from gbviz.ui.widgets import page_of, pick
 
 A_PAGE = 20
-KINDS = {"number": "Number", "date": "Date", "category": "Category"}
+KINDS = {ColumnFormat("number"): "Number", ColumnFormat("date"): "Date", ColumnFormat("category"): "Category"}
+ORDERS = {
+    ColumnFormat("date", day_first=True): "Date, d/m",
+    ColumnFormat("date", day_first=False): "Date, m/d",
+}
 ROLES = {role: role for role in ("Target", "Feature", "Left out")}
 WIDTHS = [2.6, 1.5, 1.5, 2, 3.2, 1.1]
 
@@ -57,9 +61,8 @@ def _layout_controls(state: State, table: Table | None) -> None:
     layout, reading = state.choices.layout, table and table.reading
 
     def store(name: str, value: Any) -> None:
-        layout[name] = value
-        if name == "sheet":
-            state.choices = Choices(layout={"sheet": value})
+        # Other columns may come of it, to which the choices so far would not apply.
+        state.choices = Choices(layout=({} if name == "sheet" else layout) | {name: value})
 
     def choose(label: str, name: str, options: dict[Any, str]) -> None:
         used = options.get(getattr(reading, name, None)) if layout.get(name) is None else None
@@ -93,14 +96,16 @@ def _columns(state: State, table: Table, target: TargetFacts) -> None:
         cell.caption(title)
     for k, (name, facts) in enumerate(zip(shown, profiles, strict=True), first + 1):
         role = "Target" if name == target.name else "Feature" if name in features else "Left out"
-        _column(state, k, name, facts, role, features)
+        _column(state, k, name, facts, table.reading.formats[name], role, features)
 
 
-def _column(state: State, k: int, name: str, facts: Profile, role: str, features: list[str]) -> None:
+def _column(
+    state: State, k: int, name: str, facts: Profile, format: ColumnFormat, role: str, features: list[str]
+) -> None:
     choices = state.choices
 
-    def set_kind(kind: Any) -> None:
-        choices.formats[name] = replace(choices.formats.get(name, ColumnFormat()), kind=kind)
+    def set_kind(kind: ColumnFormat) -> None:
+        choices.formats[name] = kind
 
     def set_role(new: str) -> None:
         if new == "Target":
@@ -114,7 +119,9 @@ def _column(state: State, k: int, name: str, facts: Profile, role: str, features
         if role == "Left out":
             say(f"Left out: {facts.unusable or 'not selected'}", "muted")
     with cells[1]:
-        pick(f"Type of column {k}", f"kind-{k}", KINDS, facts.kind, set_kind, label_visibility="collapsed")
+        kind = replace(format, decimal=None)
+        kinds = KINDS | (ORDERS if kind in ORDERS else {})
+        pick(f"Type of column {k}", f"kind-{k}", kinds, kind, set_kind, label_visibility="collapsed")
     with cells[2]:
         pick(
             f"Role of column {k}",

@@ -16,22 +16,14 @@ from gbviz.tables.features import LARGEST, Feature, encode_table
 from gbviz.ui import boards
 from gbviz.ui.state import State
 from gbviz.ui.text import say
-from gbviz.ui.widgets import bound, page_of, pick
+from gbviz.ui.widgets import bound, page_of, pick, tabs
 
 PARTS = ("Effects", "Importance", "One row")
 A_PAGE = 12
 
 
 def draw(state: State, run: Run, m: int) -> None:
-    part = st.segmented_control(
-        "Part",
-        PARTS,
-        default=PARTS[0],
-        key="part",
-        required=True,
-        persist_state="session",
-        label_visibility="collapsed",
-    )
+    part = tabs("Part", PARTS)
     ranked = state.remember("ranked", (run.id, m), lambda: ranked_features(run.model, m))
     if part == "Effects":
         say(effects_caption(run.model, m))

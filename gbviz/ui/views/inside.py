@@ -10,27 +10,18 @@ from gbviz.explain.words import number, subscript
 from gbviz.ui import boards
 from gbviz.ui.state import State
 from gbviz.ui.text import grid, say
-from gbviz.ui.widgets import page_of
+from gbviz.ui.widgets import page_of, tabs
 
 BEATS = ("1 · The residuals", "2 · The contest", "3 · The learner", "4 · The step")
 
 
 def draw(state: State, run: Run, m: int) -> None:
-    chosen = st.segmented_control(
-        "Beat",
-        BEATS,
-        default=BEATS[0],
-        key="beat",
-        required=True,
-        persist_state="session",
-        label_visibility="collapsed",
-        disabled=m == 0,
-    )
+    chosen = tabs("Beat", BEATS, disabled=m == 0)
     if m == 0:
         _beat(state, (run.id, 0), beats.start_beat(run), m)
         return
     this = state.remember("anatomy", (run.id, m), lambda: Anatomy(run, m))
-    main, side = st.columns([2.15, 1], gap="medium")
+    main, side = st.columns([1.85, 1], gap="medium")
     with side:
         _worked_rows(this)
         page = (
@@ -66,7 +57,7 @@ def _worked_rows(this: Anatomy) -> None:
         f"Learner\nh{m}",
         f"After\nF{m}",
     ]
-    grid(header, [[str(row), *(number(value, 4) for value in values)] for row, *values in table.itertuples()])
+    grid(header, [[str(row), *map(_short, values)] for row, *values in table.itertuples()])
     say(f"In every row, after = before + {number(this.step, 4)} × learner.", "muted")
     if model.positive is not None:
         say(
@@ -75,3 +66,9 @@ def _worked_rows(this: Anatomy) -> None:
         )
     elif model.loss.raw_name:
         say(f"F is the {model.loss.raw_name}, not the prediction itself.", "muted")
+
+
+def _short(value: float) -> str:
+    """Narrow enough for five to fit side by side."""
+    text = number(value, 4)
+    return text if len(text) <= 9 else f"{value:.2e}".replace("e-0", "e-").replace("-", "−")

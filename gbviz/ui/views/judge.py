@@ -41,7 +41,19 @@ def draw(state: State, run: Run, m: int) -> None:
             )
         if model.positive is not None:
             help = "A row is called for the class being predicted when its chance is at least this."
-            threshold = st.slider("Threshold", 0, 100, 50, format="%d%%", key="threshold", help=help) / 100
+            threshold = (
+                st.slider(
+                    "Threshold",
+                    0,
+                    100,
+                    50,
+                    format="%d%%",
+                    key="threshold",
+                    persist_state="session",
+                    help=help,
+                )
+                / 100
+            )
             _confusion(model, rows, threshold)
         with table:
             ours, constant = (measures(model, scored, threshold) for scored in (rows, start))

@@ -5,6 +5,7 @@ import streamlit as st
 from gbviz.boosting.model import Model
 from gbviz.boosting.model_file import from_json
 from gbviz.charts.rounds import error_panel
+from gbviz.errors import InputError
 from gbviz.explain.new_rows import read_new_rows, with_predictions
 from gbviz.explain.run import Run
 from gbviz.explain.words import count, listed
@@ -25,6 +26,8 @@ def draw(state: State, run: Run, m: int) -> None:
     left, right = st.columns(2, gap="medium")
     with left:
         upload("New rows: any column order, no target needed", "new-rows", open_rows)
+        if state.new_rows:
+            st.button("Put these rows away", on_click=open_rows, args=[None])
     with right:
         upload(
             "A saved model, to use instead of this run (optional)",
@@ -42,7 +45,10 @@ def draw(state: State, run: Run, m: int) -> None:
         needs = listed([f"“{name}”" for name in model.features], 12)
         say(f"{model.target.prediction_name}, from {whose} at round {m:,}. It needs {needs}.")
     if state.new_rows:
-        _score(state, state.new_rows, model, source, m)
+        try:
+            _score(state, state.new_rows, model, source, m)
+        except InputError as error:
+            say(str(error), "problem", f"{state.new_rows.name}:")
     elif saved:
         boards.charts(state, "saved-errors", source, lambda: [error_panel(model, cursor=False)], 1)
 
