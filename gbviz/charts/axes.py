@@ -123,13 +123,13 @@ class FeatureAxis:
             self.feature.name if titled else "", range=list(self.place(np.array(self.limits))), zeroline=False
         )
         if self.feature.is_date:
-            layout["type"] = "date"
+            layout |= {"type": "date", "nticks": max(room // 12, 2), "tickangle": 0}
         if self.feature.is_category:
-            ticks = self.marks[:: len(self.marks) // (room // 6) + 1]
-            labels = [literal(value_of(self.feature, x), max(room // len(ticks) - 2, 4)) for x in ticks]
+            ticks = self.marks[:: (len(self.marks) - 1) // (room // 6) + 1]
+            labels = [literal(value_of(self.feature, x), max(room // len(ticks) - 1, 4)) for x in ticks]
         elif self.has_missing:
             ticks = np.append(
-                _round_ticks(self.low, self.high, room // (20 if self.feature.is_date else 8)), np.nan
+                _round_ticks(self.low, self.high, room // (20 if self.feature.is_date else 11)), np.nan
             )
             labels = [
                 value_of(self.feature, x)[:10] if self.feature.is_date or x != x else number(x, 10)
@@ -137,15 +137,21 @@ class FeatureAxis:
             ]
         else:
             return layout
-        return layout | {"tickvals": list(self.place(ticks)), "ticktext": labels, "tickangle": 0}
+        return layout | {
+            "tickvals": list(self.place(ticks)),
+            "ticktext": labels,
+            "tickangle": 0,
+            "ticklabeloverflow": "allow",
+        }
 
 
 def _round_ticks(low: float, high: float, most: int) -> np.ndarray:
+    most = max(most, 2)
     if high == low:
         return np.array([low])
     unit = 10 ** np.floor(np.log10((high - low) / most))
     gap = next(unit * k for k in (1, 2, 5, 10) if (high - low) / (unit * k) <= most)
-    return np.arange(np.ceil(low / gap), np.floor(high / gap) + 1) * gap
+    return np.arange(np.ceil(low / gap - 0.05), np.floor(high / gap) + 1) * gap
 
 
 def feature_axis(run: Run, j: int, points: int = 96) -> FeatureAxis:

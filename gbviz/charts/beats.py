@@ -138,9 +138,9 @@ def step_beat(this: Anatomy) -> Beat:
         [
             panel(
                 "Error against the multiple",
-                figure(search, axis("Multiple r"), axis(model.loss.error_name), 72),
+                figure(search, axis("Multiple r"), axis(model.loss.error_name), 78),
             ),
-            panel("The update", figure(update, x.layout(room=44), y), note),
+            panel("The update", figure(update, x.layout(room=34), y), note),
         ],
     )
 
@@ -174,5 +174,5 @@ def _over_residuals(this: Anatomy, j: int, traces: list[Trace], small: bool = Fa
         **x.hover(values),
     )
     return figure(
-        [points, *traces], x.layout(not small, 32 if small else 44), axis("Residual g", window(this.g)), 52
+        [points, *traces], x.layout(not small, 22 if small else 36), axis("Residual g", window(this.g)), 52
     )

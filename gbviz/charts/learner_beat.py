@@ -5,7 +5,7 @@ from gbviz.boosting.learners.sigmoids import Sigmoid
 from gbviz.boosting.learners.trees import Tree
 from gbviz.charts.axes import feature_axis
 from gbviz.charts.beats import Beat
-from gbviz.charts.theme import LEARNER, TALL, axis, figure, line, panel
+from gbviz.charts.theme import LEARNER, TALL, axis, figure, line, panel, tint
 from gbviz.charts.tree_diagram import tree_figure
 from gbviz.explain.anatomy import Anatomy
 from gbviz.explain.effects import along
@@ -27,7 +27,10 @@ def learner_beat(this: Anatomy) -> Beat:
         for k, bump in enumerate(weak.basis.design(x.curve) * weak.coefficients[:, None]):
             name = "Weighted basis functions" * (k == 0)
             bumps.append(line(x.place(x.curve), bump, LEARNER, name, 1.2, opacity=0.45, hoverinfo="skip"))
-    whole = x.function(weak.values(along(weak.feature, x.grid)), LEARNER, f"Learner {h}", 4)
+    values = weak.values(along(weak.feature, x.grid))
+    stems = {"type": "bar", "x": x.place(x.marks), "y": values[len(x.curve) :], "width": x.slot / 4}
+    whole = [stems | {"marker": {"color": tint(LEARNER, 0.3)}, "hoverinfo": "skip"}] * bool(len(x.marks))
+    whole += x.function(values, LEARNER, f"Learner {h}", 4)
     chart = figure([*bumps, *whole, *x.knot_marks(0)], x.layout(), axis(f"Learner {h}"))
     assert isinstance(weak, Curve | Sigmoid)
     story, formula = _about_curve(weak) if isinstance(weak, Curve) else _about_sigmoid(weak)

@@ -102,7 +102,7 @@ def axis(title: str = "", limits: tuple[float, float] | None = None, **more: Any
 
 
 def figure(
-    traces: list[Trace], x: dict[str, Any], y: dict[str, Any], left: int = 58, **layout: Any
+    traces: list[Trace], x: dict[str, Any], y: dict[str, Any], left: int = 66, **layout: Any
 ) -> Figure:
     """Margins are fixed, so that axes do not jump when their labels change."""
     margin = {"l": left, "r": 12, "t": 6, "b": 42 if x.get("title", {}).get("text") else 24}

@@ -37,7 +37,7 @@ def tree_figure(tree: Tree, columns: Sequence[Feature]) -> tuple[Figure, int]:
         {
             "x": depth,
             "y": y,
-            "text": f"{literal(condition, 44 if deepest < 4 else 30)}<br>{detail}",
+            "text": f"{_shortened(condition, 18 if deepest < 4 else 12)}<br>{detail}",
             "hovertext": literal(condition, 200),
             "showarrow": False,
             "bgcolor": "paper",
@@ -51,3 +51,9 @@ def tree_figure(tree: Tree, columns: Sequence[Feature]) -> tuple[Figure, int]:
     y = {"visible": False, "range": [leaves - 0.4, -0.6]}
     edges = line(edge_x, edge_y, tint(DATA, 0.8), width=1.3, hoverinfo="skip")
     return figure([edges], x, y, 4, annotations=notes), leaves
+
+
+def _shortened(condition: str, name_width: int) -> str:
+    """Cuts the feature's name first, since the answer is what tells two branches apart."""
+    name, verb, answer = condition.rpartition(" is ")
+    return literal(name, name_width) + verb + literal(answer, 26)

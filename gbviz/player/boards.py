@@ -31,7 +31,7 @@ def compare_board(runs: Sequence[Run]) -> Board:
         film.limits = union(
             *(other.limits for other in films if other.run.data.target == film.run.data.target)
         )
-        panel = fit_panel(film, f"{letter} · {settings}", switchable=False)
+        panel = fit_panel(film, f"{letter} · {settings}" if len(runs) > 1 else "This run", switchable=False)
         status = "Follows the sidebar." if film is films[-1] else "Pinned."
         panel.charts[0].note = status + film.sample_note
         panels.append(panel)

@@ -167,7 +167,7 @@ def _surface(film: Film) -> Chart:
         traces,
         x.layout() | {"showgrid": False},
         y.layout(room=60) | {"showgrid": False},
-        72 if len(y.marks) else 58,
+        110 if len(y.marks) else 66,
     )
     chart["layout"]["margin"]["r"] = 60
     return Chart(chart, f"Shading is the model, dots are the data: {what}.{film.sample_note}", "Surface")

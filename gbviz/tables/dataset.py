@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -60,7 +60,7 @@ class Columns(NamedTuple):
 
 def feature_columns(table: pd.DataFrame, target: str, names: Iterable[str] | None) -> Columns:
     """Without `names`, every usable column."""
-    wanted = table.columns if names is None else names if is_list_like(names) else [names]
+    wanted: Any = table.columns if names is None else names if is_list_like(names) else [names]
     columns, formats = {}, {}
     for column in find_columns(table, list(wanted)):
         name, parsed = label_text(column.name), parse_series(column, ColumnFormat())

@@ -85,9 +85,11 @@ def test_judge_offers_fixes(visit):
 
 def test_a_reload_restores_the_view(visit):
     visitor = visit().choose("Table", "Penguins").choose("Class to predict", "Gentoo").slide("Knots", 2)
-    before = visitor.go_to(17).open("Explain").text
+    main = visitor.go_to(17).open("Explain").page.locator(".st-key-body")
+    before = main.inner_text()
     visitor.page.reload()
-    assert visitor.settle().text.split() == before.split()
+    assert visitor.settle().page.get_by_role("slider", name="Knots").input_value() == "22"
+    assert main.inner_text() == before
     assert "Effects at round 17" in before
 
 

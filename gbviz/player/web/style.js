@@ -40,7 +40,7 @@ export function styledLayout(layout, style) {
   const own = styled(layout, style);
   for (const name of ["xaxis", "yaxis"]) {
     own[name] = { ...axis, ...own[name] };
-    own[name].title = { ...own[name].title, font, standoff: 8 * style.zoom };
+    own[name].title = { ...own[name].title, font };
   }
   return {
     font,
