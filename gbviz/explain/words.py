@@ -83,15 +83,15 @@ def branch(tree: Tree, columns: Sequence[Feature], node: int, right: bool) -> st
         return f"{feature.name} is {listed(levels + ['missing'] * takes_missing, joint='or')}"
     if right and threshold == np.inf:
         return f"{name_and_unit(feature.name)[0]} is missing"
-    if (
-        feature.is_date
-        and threshold < np.inf
-        and threshold % (DAY_MS / 2) == feature.low % DAY_MS == feature.high % DAY_MS == 0
-    ):
-        threshold -= threshold % DAY_MS  # noon between two whole days
-    elif not feature.is_date and threshold < np.inf:
-        threshold = round(
-            threshold, 5 - math.floor(math.log10(min(feature.high - feature.low, abs(threshold)) or 1))
-        )
+    threshold = _sayable(feature, threshold) if threshold < np.inf else threshold
     low, high = (threshold, np.inf) if right else (-np.inf, threshold)
     return within(feature, low, high) + " or missing" * takes_missing
+
+
+def _sayable(feature: Feature, threshold: float) -> float:
+    """A split falls midway between two values, which seldom needs all its digits."""
+    if feature.is_date:
+        whole_days = threshold % (DAY_MS / 2) == feature.low % DAY_MS == feature.high % DAY_MS == 0
+        return threshold - threshold % DAY_MS if whole_days else threshold
+    scale = min(feature.high - feature.low, abs(threshold)) or 1
+    return round(threshold, 5 - math.floor(math.log10(scale)))
