@@ -31,8 +31,7 @@ if __name__ == "__main__":
         browser = launch(playwright)
         visitor = Visitor(browser, server.url).settle()
         frames = [picture(visitor.go_to(m), 1080) for m in ROUNDS]
-        palette = frames[12].quantize(255, Image.Quantize.MAXCOVERAGE)
-        first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
+        first, *rest = (frame.quantize(255, dither=Image.Dither.NONE) for frame in frames)
         durations = [350] * len(rest) + [2000]
         first.save(FOLDER / "playing.gif", save_all=True, append_images=rest, duration=durations, loop=0)
         for name, (query, part) in STILLS.items():

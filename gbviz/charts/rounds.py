@@ -175,6 +175,13 @@ def _error_axis(name: str, curves: list[np.ndarray]) -> tuple[dict[str, Any], st
     ticks = np.outer(10**decades, [1, 2, 5] if np.ptp(limits) < 2 else [1]).ravel().tolist()
     labels = {
         "tickvals": ticks,
-        "ticktext": [number(tick) if 1e-3 <= tick < 1e5 else f"{tick:.0e}" for tick in ticks],
+        "ticktext": list(map(_tick_label, ticks)),
     }
     return axis("Error", (limits[0], limits[1]), type="log", **labels), f"{name}, on a log scale."
+
+
+def _tick_label(tick: float) -> str:
+    for size, letter in ((1e12, "T"), (1e9, "B"), (1e6, "M"), (1e3, "k"), (1, "")):
+        if size <= tick < 1000 * size:
+            return number(tick / size) + letter
+    return number(tick) if 1e-3 <= tick < 1 else f"{tick:.0e}"
