@@ -45,7 +45,7 @@ def check_target(name: str, typed: pd.Series) -> None:
 
 
 def holds_classes(typed: pd.Series) -> bool:
-    return kind_of(typed) == "category" or typed.nunique() == 2
+    return kind_of(typed) == "category" or (kind_of(typed) == "number" and typed.nunique() == 2)
 
 
 def classes_of(typed: pd.Series) -> list[str]:

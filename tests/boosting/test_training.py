@@ -185,3 +185,12 @@ def test_a_column_of_another_kind_is_refused_but_gaps_are_not(mixed):
         with pytest.raises(gbviz.InputError, match="held a number in training"):
             model.predict(mixed.assign(Size=values))
     assert np.isfinite(model.predict(pd.DataFrame({"Size": ["n/a", None]}))).all()
+
+
+@every_learner
+def test_a_feature_with_no_values_changes_nothing(mixed, learner):
+    table, options = mixed.assign(Blank=np.nan), {"learner": learner, "rounds": 10}
+    with_it, without = (
+        gbviz.fit(table, "Amount", names, **options) for names in (["Size", "Blank"], ["Size"])
+    )
+    np.testing.assert_allclose(with_it.predict(table), without.predict(table))

@@ -196,3 +196,10 @@ def test_choices_for_an_upload_outlast_a_look_at_a_sample():
     for label, option in (("Target", "a"), ("Table", "Penguins"), ("Table", "Yours: table.csv")):
         box(label).set_value(option).run()
     assert box("Target").value == "a"
+
+
+def test_a_target_of_two_dates_gets_a_sentence():
+    app = upload(start(), b"When,Size\n" + b"2020-01-05,1\n2020-02-07,2\n2020-01-05,4\n" * 3)
+    assert "holds dates" in text_of(
+        next(box for box in app.selectbox if box.label == "Target").set_value("When").run()
+    )

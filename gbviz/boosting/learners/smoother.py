@@ -19,6 +19,8 @@ def smoother(gram: np.ndarray, penalty: np.ndarray, df: float | None) -> Smoothe
     """`gram` is B'B. The weight makes trace(2S - S'S) = df; None or too low a rank means no penalty."""
     if penalty.any():
         penalty = penalty * (gram.trace() / penalty.trace())
+    # A function with neither rows nor a penalty, as in a column with no values, is held at zero.
+    penalty = penalty + np.diag(gram.diagonal() + penalty.diagonal() == 0)
     # In these directions both matrices are diagonal: `seen` and 1 - `seen` (Demmler and Reinsch).
     seen, vectors = eigh(gram, gram + penalty, check_finite=False)
     directions = vectors.T
