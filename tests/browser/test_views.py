@@ -185,6 +185,7 @@ def test_a_changed_file_or_setting_cancels_a_long_fit(visit):
     )
     expect(page.get_by_text("Fitting round")).to_be_visible()
     expect(page.locator(".st-key-notices .gb-plot .main-svg").first).to_be_visible()
+    expect(visitor.player).to_be_hidden()
     other = visit().press("Next round")
     assert other.round == 1
     expect(page.get_by_text("Fitting round")).to_be_visible()

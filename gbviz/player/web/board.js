@@ -102,6 +102,7 @@ export class Board {
   rest() {
     this.timer = null;
     if (this.transport.playing && this.panels.length) return;
+    this.restyle(); // what stands above the board may have changed
     for (const panel of this.panels) panel.rest();
     this.root.dataset.resting = "";
     this.tell();
