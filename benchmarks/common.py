@@ -29,13 +29,15 @@ def for_loss(table: pd.DataFrame, loss: str) -> pd.DataFrame:
     return table.assign(y=table.y.clip(0).round()) if loss == "poisson" else table
 
 
-def seconds(work: Callable[[], object], repeats: int = 2) -> float:
-    """The least CPU time of a few runs."""
+def seconds(
+    work: Callable[[], object], repeats: int = 2, clock: Callable[[], float] = time.process_time
+) -> float:
+    """The least time of a few runs, by default on the processor."""
     times = []
     for _ in range(repeats):
-        start = time.process_time()
+        start = clock()
         work()
-        times.append(time.process_time() - start)
+        times.append(clock() - start)
     return min(times)
 
 

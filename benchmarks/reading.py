@@ -4,7 +4,6 @@ import io
 import sys
 import time
 import warnings
-from collections.abc import Callable
 from functools import partial
 from typing import Any
 
@@ -14,6 +13,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from pyarrow import csv
 
+from benchmarks.common import seconds
 from gbviz.tables.read import read
 
 CLEAN_ROWS_PER_MB = 14_000
@@ -49,16 +49,6 @@ def messy_file(rows: int) -> bytes:
     return f"Sales report\n\n{written(table, ';').decode()}\nSource: made up\n".encode("cp1252")
 
 
-def seconds(action: Callable[[], object]) -> float:
-    """The best of three runs."""
-    times = []
-    for _ in range(3):
-        start = time.perf_counter()
-        action()
-        times.append(time.perf_counter() - start)
-    return min(times)
-
-
 def by_pandas(data: bytes, options: dict[str, Any]) -> pd.DataFrame:
     with warnings.catch_warnings(action="ignore"):
         return pd.read_csv(io.BytesIO(data), **options)
@@ -77,7 +67,10 @@ def main(megabytes: float = 100) -> None:
     print("|---|--:|--:|--:|--:|--:|")
     for name, data, options in cases:
         rows, columns = read(data).table.shape
-        ours, theirs = seconds(partial(read, data)), seconds(partial(by_pandas, data, options))
+        ours, theirs = (
+            seconds(work, 3, time.perf_counter)
+            for work in (partial(read, data), partial(by_pandas, data, options))
+        )
         size = f"{len(data) / 1e6:.1f} | {rows:,} × {columns:,}"
         print(f"| {name} | {size} | {ours:.3f} | {theirs:.3f} | {ours / theirs:.1f} |")
 

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from gbviz.boosting.learners.base import Rows, Weak
 from gbviz.boosting.learners.trees import Tree
 from gbviz.charts.axes import feature_axis, window
 from gbviz.charts.effects import ranking_figure
@@ -16,7 +17,6 @@ from gbviz.charts.theme import (
     TALL,
     Figure,
     Panel,
-    Trace,
     axis,
     columns_for,
     dot_size,
@@ -76,7 +76,7 @@ def residuals_beat(this: Anatomy) -> Beat:
         f"Row {data.positions[i] + 1}:  y = {y} and F = {f} give g = {g}",
         [
             panel("From miss to residual", chart),
-            panel("The residuals", _over_residuals(this, this.weak.feature, [])),
+            panel("The residuals", _over_residuals(this, this.weak.feature)),
         ],
     )
 
@@ -95,7 +95,7 @@ def contest_beat(this: Anatomy, page: int) -> Beat:
     panels = [panel("Scores", bars, height=5 + 1.3 * max(len(shown), 4), wide=True)] * (len(ranked) > 1)
     height = TALL if len(ranked) == 1 else 20 if len(shown) <= 3 else 12
     for j in shown:
-        chart = _over_residuals(this, j, _candidate_traces(this, j), small=len(ranked) > 1)
+        chart = _over_residuals(this, j, this.candidate(j), small=len(ranked) > 1)
         note = f"{'Winner, explains' if j == winner else 'Explains'} {_share(scores[j])}"
         panels.append(panel(names[j], chart, note, swatch=feature_colour(j), height=height))
     what = "its best single split" if isinstance(this.weak, Tree) else "its own weak learner"
@@ -153,17 +153,14 @@ def _shown(this: Anatomy) -> np.ndarray:
     return np.random.default_rng(0).choice(len(this.g), min(len(this.g), MOST_DOTS), replace=False)
 
 
-def _candidate_traces(this: Anatomy, j: int) -> list[Trace]:
-    if (candidate := this.candidate(j)) is None:
-        return []
-    x = feature_axis(this.run, j)
-    rows = along(j, x.grid)
+def _candidate_values(candidate: Weak, rows: Rows) -> np.ndarray:
+    """A tree competes with its first split alone."""
     if isinstance(candidate, Tree):
-        return x.function(candidate.nodes["value"][candidate.route(rows, 1)], LEARNER)
-    return x.function(candidate.values(rows), LEARNER)
+        return candidate.nodes["value"][candidate.route(rows, 1)]
+    return candidate.values(rows)
 
 
-def _over_residuals(this: Anatomy, j: int, traces: list[Trace], small: bool = False) -> Figure:
+def _over_residuals(this: Anatomy, j: int, candidate: Weak | None = None, small: bool = False) -> Figure:
     x, shown = feature_axis(this.run, j), _shown(this)[: MOST_DOTS // (1 + small)]
     values = this.run.data.x[j, shown]
     points = dots(
@@ -173,6 +170,7 @@ def _over_residuals(this: Anatomy, j: int, traces: list[Trace], small: bool = Fa
         size=dot_size(len(shown)) - 1.5 * small,
         **x.hover(values),
     )
+    traces = x.function(_candidate_values(candidate, along(j, x.grid)), LEARNER) if candidate else []
     return figure(
         [points, *traces], x.layout(not small, 22 if small else 36), axis("Residual g", window(this.g)), 52
     )

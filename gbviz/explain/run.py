@@ -20,7 +20,7 @@ class Run:
     def __init__(self, table: pd.DataFrame, options: dict[str, Any], truth: Truth | None = None) -> None:
         """`options` are the arguments of `gbviz.fit`."""
         self.id = uuid.uuid4().hex
-        self.table, self.options, self.truth = table, options, truth
+        self.table, self.truth = table, truth
         training = Training(table, **options)
         self.model, self.data, self.learner = training.model, training.data, training.learner
         self.regions: list[Region | None] = []

@@ -11,9 +11,8 @@ from gbviz.ui.boards import passing_chart
 from gbviz.ui.state import State
 from gbviz.ui.table import Table
 
-QUIET_SLICES = 4  # a fit that ends sooner shows no progress
 SLICE_SECONDS = 0.1
-SLICES_A_CHART = 4
+SLICES_A_CHART = 4  # so a fit that ends sooner shows no progress
 
 
 def fitted(state: State, table: Table, options: dict[str, Any], name: str = "run") -> Run:
@@ -27,7 +26,7 @@ def fitted(state: State, table: Table, options: dict[str, Any], name: str = "run
     slices = 0
     while not done:
         slices += 1
-        if slices >= QUIET_SLICES and slices % SLICES_A_CHART == 0:
+        if slices % SLICES_A_CHART == 0:
             with slot.container():
                 _progress(run, state.mark_every)
         st.session_state.get("state")  # any use of the session lets Streamlit cancel this page

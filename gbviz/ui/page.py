@@ -88,7 +88,7 @@ def _view(state: State, run: Run) -> None:
 
 
 def _first_state() -> State:
-    state = from_link({name: st.query_params.get_all(name) for name in st.query_params})
+    state = from_link(_read_link())
     if (path := os.environ.get(FILE_VARIABLE)) and Path(path).is_file():
         file = File(Path(path).name, Path(path).read_bytes())
         if "sample" in st.query_params:
@@ -98,9 +98,13 @@ def _first_state() -> State:
     return state
 
 
+def _read_link() -> dict[str, list[str]]:
+    return {name: st.query_params.get_all(name) for name in st.query_params}
+
+
 def _write_link(state: State) -> None:
     link = to_link(state)
-    if link != {name: st.query_params.get_all(name) for name in st.query_params}:
+    if link != _read_link():
         st.query_params.from_dict(link)
 
 

@@ -44,7 +44,7 @@ class State:
     own_choices: Choices = field(default_factory=Choices)  # kept while a sample is open
     size: int = 300
     noise: float = 0.3
-    choices: Choices = field(default_factory=Choices)
+    sample_choices: Choices = field(default_factory=Choices)
     settings: dict[str, Any] = field(default_factory=lambda: asdict(Settings()) | {"loss": None})
     mark_every: int = 100
     view: str = VIEWS[0]
@@ -57,6 +57,17 @@ class State:
     new_choices: Choices = field(default_factory=Choices)
     saved_model: File | None = None
     kept: dict[str, tuple[object, Any]] = field(default_factory=dict)
+
+    @property
+    def choices(self) -> Choices:
+        return self.own_choices if self.source == OWN_TABLE else self.sample_choices
+
+    @choices.setter
+    def choices(self, choices: Choices) -> None:
+        if self.source == OWN_TABLE:
+            self.own_choices = choices
+        else:
+            self.sample_choices = choices
 
     def remember(self, name: str, key: object, build: Callable[[], T]) -> T:
         """The result of `build`, made again only when `key` changes. One result is kept for each name."""
@@ -73,17 +84,11 @@ class State:
     def open(self, source: str) -> None:
         if self.lesson:  # its settings were picked to show a fault, not for use on another table
             self.settings, self.pins, self.pins_to_fit, self.view = State().settings, [], [], VIEWS[0]
-        if self.source == OWN_TABLE:
-            self.own_choices = self.choices
-        self.source, self.lesson = source, None
-        self.choices = self.own_choices if source == OWN_TABLE else Choices()
+        self.source, self.sample_choices, self.lesson = source, Choices(), None
         self.kept.clear()
 
     def open_own(self, file: File | None) -> None:
         """None takes the visitor's table away."""
-        self.own = file
+        self.own, self.own_choices = file, Choices()
         if file or self.source == OWN_TABLE:
             self.open(OWN_TABLE if file else State.source)
-        self.own_choices = Choices()
-        if file:
-            self.choices = self.own_choices
