@@ -67,6 +67,7 @@ def residuals_beat(this: Anatomy) -> Beat:
         pulls, axis("Miss: actual − predicted", window(misses)), axis("Residual g", window(this.g))
     )
     parameters = "".join(f",  {name} = {number(value)}" for name, value in vars(loss).items())
+    note = f"{len(shown):,} of {len(this.g):,} training rows drawn." * (len(shown) < len(this.g))
     i = this.worked[-1]
     y, f, g = (number(values[i], 4) for values in (this.y, this.before, this.g))
     return Beat(
@@ -75,8 +76,8 @@ def residuals_beat(this: Anatomy) -> Beat:
         f"g{subscript(this.m)} = −∂L/∂F = {loss.gradient_formula}{parameters}\n"
         f"Row {data.positions[i] + 1}:  y = {y} and F = {f} give g = {g}",
         [
-            panel("From miss to residual", chart),
-            panel("The residuals", _over_residuals(this, this.weak.feature)),
+            panel("From miss to residual", chart, note),
+            panel("The residuals", _over_residuals(this, this.weak.feature), note),
         ],
     )
 
@@ -92,7 +93,10 @@ def contest_beat(this: Anatomy, page: int) -> Beat:
         why += f" against {_share(scores[ranked[1]])} for “{names[ranked[1]]}”"
     shown = ranked[page * CANDIDATES_A_PAGE :][:CANDIDATES_A_PAGE]
     bars = ranking_figure(this.run.model, shown, scores, "Share explained")
-    panels = [panel("Scores", bars, height=5 + 1.3 * max(len(shown), 4), wide=True)] * (len(ranked) > 1)
+    sampled = "Scores use every training row; the dots below are a sample." * (len(this.g) > MOST_DOTS // 2)
+    panels = [panel("Scores", bars, sampled, height=6 + 1.3 * max(len(shown), 4), wide=True)] * (
+        len(ranked) > 1
+    )
     height = TALL if len(ranked) == 1 else 20 if len(shown) <= 3 else 12
     for j in shown:
         chart = _over_residuals(this, j, this.candidate(j), small=len(ranked) > 1)
