@@ -33,7 +33,9 @@ def profile(name: str, typed: pd.Series) -> Profile:
     else:
         values = as_numbers(known)
         low, high = values.min(), values.max()
-        counts = np.bincount(((values - low) / (high - low or 1) * (BARS - 1)).round().astype(int))
+        # A bar for each of a few whole numbers, or some bars would hold two and show false peaks.
+        gaps = high - low if high - low <= 2 * BARS and not (values % 1).any() else BARS - 1
+        counts = np.bincount(((values - low) / (high - low or 1) * gaps).round().astype(int))
         dates = Feature(name, ColumnFormat("date"))
         summary = " to ".join(
             value_of(dates, end) if kind == "date" else number(end, 5) for end in (low, high)
