@@ -1,7 +1,9 @@
 """What runs around the page: the guard on requests, plotly.js, start-up and tidying."""
 
 import asyncio
+import ctypes
 import gc
+import platform
 import threading
 import webbrowser
 from collections.abc import AsyncIterator
@@ -92,8 +94,7 @@ async def _sweep() -> None:
         if expired:
             while expired:
                 _forget(expired.pop()[1].session)
-            gc.collect()
-            pyarrow.default_memory_pool().release_unused()
+            _return_free_memory()
 
 
 def _forget(session: AppSession) -> None:
@@ -101,6 +102,14 @@ def _forget(session: AppSession) -> None:
     session.shutdown()
     session._session_state = SessionState()
     session._fragment_storage.clear()
+
+
+def _return_free_memory() -> None:
+    """Arrow's allocator and glibc's both keep freed pages until they are asked for them."""
+    gc.collect()
+    pyarrow.default_memory_pool().release_unused()
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)
 
 
 ROUTES = [Route("/gbviz/plotly.min.js", lambda request: FileResponse(plotly_script()))]
