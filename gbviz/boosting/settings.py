@@ -82,7 +82,7 @@ class Settings:
         },
     )
     knots: int = _setting(
-        20,
+        40,
         "Knots",
         "Places where the curve may change course. More knots follow finer detail.",
         bounds=(0, limits.KNOTS),
@@ -98,7 +98,7 @@ class Settings:
     df: float | str | None = _setting(
         "auto",
         "Flexibility",
-        "How much one round's curve may bend, in degrees of freedom. Automatic grows with the knots.",
+        "How much one round's curve may bend, in degrees of freedom. Automatic grows with knots and rows.",
         choices={"auto": "Automatic", None: "Unpenalised"},
         bounds=(2.001, 1000.0),
         stops=(3, 4, 6, 8, 12, 20),
@@ -133,7 +133,7 @@ class Settings:
         rare=True,
     )
     learning_rate: float = _setting(
-        0.1,
+        0.2,
         "Learning rate",
         "The share of each correction that is applied. Smaller is slower and steadier.",
         bounds=(1e-06, 1000.0),

@@ -63,8 +63,7 @@ class Training:
         described, y = _encode_target(name, column.take(positions), loss, positive)
         columns = feature_columns(table, name, features)
         limits.check_work(len(y), len(columns.typed), settings.rounds)
-        strata = np.zeros(len(y)) if described.positive is None else y
-        held = split_rows(strata, settings.validation, settings.holdout == "last", settings.seed)
+        held = split_rows(y, settings.validation, settings.holdout == "last", settings.seed)
 
         self.data = make_dataset(columns, described, y, positions, held)
         y_train = self.data.y[: self.data.n_train]

@@ -56,7 +56,7 @@ LESSONS = {
         "Only x3, x8 and x15 have anything to do with y, and the lower left panel shows them winning all of "
         "the first 50 rounds. The other 17 get their turn only when little but noise is left.",
         "sparse",
-        {"rounds": 300},
+        {"rounds": 300, "learning_rate": 0.1},
         size=500,
     ),
     "xor": Lesson(

@@ -40,16 +40,23 @@ class Dataset:
         return self.y if self.target.positive is None else (self.y + 1) / 2
 
 
-def split_rows(strata: np.ndarray, share: float, last: bool, seed: int) -> np.ndarray:
-    """(rows,) True where held out: the same share of each stratum, never all of it, or the last rows."""
-    held = np.zeros(len(strata), bool)
-    if last:
-        held[len(strata) - round(share * len(strata)) :] = True
+def split_rows(y: np.ndarray, share: float, last: bool, seed: int) -> np.ndarray:
+    """(rows,) True where held out: the last rows, or random ones that mirror the target's distribution."""
+    held, count = np.zeros(len(y), bool), round(share * len(y))
+    if last or not count:
+        held[len(y) - count :] = True
         return held
-    order = np.random.default_rng(seed).permutation(len(strata))
-    for stratum in np.unique(strata):
-        rows = order[strata[order] == stratum]
-        held[rows[: min(round(share * len(rows)), len(rows) - 1)]] = True
+    random = np.random.default_rng(seed)
+    order = random.permutation(len(y))
+    if len(values := np.unique(y)) <= 2:
+        for value in values:
+            rows = order[y[order] == value]
+            held[rows[: min(round(share * len(rows)), len(rows) - 1)]] = True
+    else:
+        # One row from each run of similar targets, or a small table's best round is a matter of luck.
+        ranked = order[np.argsort(y[order], kind="stable")]
+        starts = np.arange(count + 1) * len(y) // count
+        held[ranked[random.integers(starts[:-1], starts[1:])]] = True
     return held
 
 

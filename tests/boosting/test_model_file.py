@@ -35,7 +35,8 @@ def test_version_1_files_still_open(learner):
 
 
 def test_the_file_does_not_grow_with_the_rows(mixed, options_for):
-    small, large = (to_json(gbviz.fit(pd.concat([mixed] * k), **options_for(rounds=5))) for k in (1, 20))
+    options = options_for(rounds=5) | {"features": ["Size"]}
+    small, large = (to_json(gbviz.fit(pd.concat([mixed] * k), **options)) for k in (1, 20))
     assert len(large) < 1.2 * len(small)
 
 

@@ -21,7 +21,7 @@ def test_the_plotted_numbers_are_the_engines(visit):
         visitor.press("Next round")
     visitor.slide("Knots", -12).slide("Degree", -1)
     assert visitor.round == 3
-    model = gbviz.fit(WAVE, "Effect", knots=8, degree=2)
+    model = gbviz.fit(WAVE, "Effect", knots=28, degree=2)
     for button, m in (
         ("Next round", 4),
         ("Previous round", 3),
@@ -33,7 +33,7 @@ def test_the_plotted_numbers_are_the_engines(visit):
         grid = pd.DataFrame({"Dose": fit["Model F"]["x"]})
         np.testing.assert_allclose(fit["Model F"]["y"], model.raw_score(grid, round=m), atol=1e-4)
         np.testing.assert_allclose(fit["Round before"]["y"], model.raw_score(grid, round=m - 1), atol=1e-4)
-        assert len(fit["Knots"]["x"]) == 8
+        assert len(fit["Knots"]["x"]) == 28
         rows = WAVE.set_index("Dose").loc[residuals["Residual g"]["x"]].reset_index()
         g = rows.Effect - model.raw_score(rows, round=m - 1)
         np.testing.assert_allclose(residuals["Residual g"]["y"], g, atol=1e-4)

@@ -88,7 +88,7 @@ def test_a_reload_restores_the_view(visit):
     main = visitor.go_to(17).open("Explain").page.locator(".st-key-body")
     before = main.inner_text()
     visitor.page.reload()
-    assert visitor.settle().page.get_by_role("slider", name="Knots").input_value() == "22"
+    assert visitor.settle().page.get_by_role("slider", name="Knots").input_value() == "42"
     assert main.inner_text() == before
     assert "Effects at round 17" in before
 

@@ -43,7 +43,7 @@ def test_a_round_taken_apart_is_the_round_that_ran(mixed, options_for, learner, 
     run.advance()
     this, model = Anatomy(run, 6), run.model
     assert model.features[this.scores.argmax()] == model.history.feature[6]
-    assert 0.1 * this.r == pytest.approx(model.history.step[6])
+    assert 0.2 * this.r == pytest.approx(model.history.step[6])
     assert this.error_at(this.step) == pytest.approx(model.history.train_error[6])
     worked = this.worked_table()
     assert len(worked) == 5

@@ -83,7 +83,7 @@ def test_speaks_in_the_columns_units():
     assert "Strength is 15 MPa" in run.sentences[0]
     assert run.sentences[1] == (
         "Round 1: the model was guessing too low where Age is above 29.5 days, so it raised those "
-        "predictions by up to 1.5 MPa. Typical error fell from 8.66 to 7.79."
+        "predictions by up to 3 MPa. Typical error fell from 8.66 to 6.93."
     )
 
 

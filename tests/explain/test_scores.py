@@ -73,4 +73,4 @@ def test_runs_with_different_losses_share_one_measure(run_with):
     assert name == "Mean absolute error"
     assert curves[0][1][9] == pytest.approx((held.Amount - squared.model.predict(held, round=9)).abs().mean())
     np.testing.assert_allclose(curves[1][0], absolute.model.train_errors)
-    assert differences([squared, absolute]) == ["Loss: Squared · Knots: 20", "Loss: Absolute · Knots: 4"]
+    assert differences([squared, absolute]) == ["Loss: Squared · Knots: 40", "Loss: Absolute · Knots: 4"]

@@ -179,13 +179,9 @@ def test_memory_levels_off_over_200_refits():
 
 
 def test_a_lessons_settings_stay_with_the_lesson():
-    state = upload(start(lesson="overfit"), AWKWARD["ten rows"]).session_state["state"]
-    assert (state.settings["knots"], state.settings["df"], state.pins, state.view) == (
-        20,
-        "auto",
-        [],
-        "Watch",
-    )
+    state = upload(start(lesson="degree"), AWKWARD["ten rows"]).session_state["state"]
+    assert (state.settings["knots"], state.settings["df"]) == (40, "auto")
+    assert (state.pins, state.view) == ([], "Watch")
 
 
 def test_choices_for_an_upload_outlast_a_look_at_a_sample():

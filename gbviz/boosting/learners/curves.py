@@ -15,6 +15,7 @@ from gbviz.boosting.settings import Settings
 from gbviz.tables.dataset import Dataset
 from gbviz.tables.features import Feature
 
+TYPICAL_ROWS = 2500  # tuned in benchmarks/accuracy.py
 CROSS_PRODUCT_BYTES = 200 * 2**20
 FRESH_SUMS_EVERY = 50  # rounds; shifted sums collect rounding error
 
@@ -43,7 +44,7 @@ class CurveLearner:
     def __init__(self, data: Dataset, features: Sequence[int], settings: Settings, straight: bool) -> None:
         self.features, self.bases = features, list[Basis]()
         functions = settings.knots + settings.degree + 1
-        df = 2 + functions / 6 if isinstance(settings.df, str) else settings.df
+        df = _automatic_df(functions, data) if isinstance(settings.df, str) else settings.df
         limits.check_coefficients(
             sum(len(data.features[j].levels) or (2 if straight else functions) for j in features)
         )
@@ -141,6 +142,13 @@ def _basis(column: Feature, distinct: np.ndarray, settings: Settings, straight: 
         return Basis(column, place_knots(distinct, 0, 1, "quantile"), 1, extrapolates=True)
     knots = place_knots(distinct, settings.knots, settings.degree, settings.knot_placement)
     return Basis(column, knots, settings.degree)
+
+
+def _automatic_df(functions: int, data: Dataset) -> float:
+    """More rows can pin down more bends, and a feature with few rivals has less noise to win with."""
+    varying = sum(column.low < column.high or len(column.levels) > 1 for column in data.features)
+    scale = np.clip((data.n_train / TYPICAL_ROWS) ** 0.5, 1 / max(varying, 1), 3)
+    return 2 + functions / 6 * float(scale)
 
 
 def _own_df(df: float | None, basis: Basis) -> float | None:

@@ -103,3 +103,15 @@ def test_binning_moves_held_out_error_by_under_a_thousandth(monkeypatch, degree)
     exact = gbviz.fit(table, "y", degree=degree, rounds=300).history.validation_error.min()
     assert binned != exact or degree == 0  # knots are bin edges, so steps lose nothing
     assert binned == pytest.approx(exact, rel=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("rows", "features", "df"), [(100, 1, 6), (100, 2, 4), (100, 8, 2.8), (2500, 8, 6), (40_000, 2, 14)]
+)
+def test_automatic_flexibility_follows_rows_and_rivals(rows, features, df):
+    table = pd.DataFrame(np.random.default_rng(0).normal(size=(rows, features))).add_prefix("x")
+    table["y"] = np.sin(3 * table.x0)
+    automatic, stated = (
+        gbviz.fit(table, "y", knots=20, df=value, **ONE_FULL_STEP).raw_score(table) for value in ("auto", df)
+    )
+    np.testing.assert_allclose(automatic, stated, atol=1e-7)

@@ -14,7 +14,9 @@ def fit_both(depth, seed=0):
     rng = np.random.default_rng(seed)
     x = pd.DataFrame(rng.integers(0, 12, (600, 5)).astype(float), columns=list("abcde"))
     y = np.sin(x.a) * x.b + x.c + rng.normal(size=600)
-    peer = GradientBoostingRegressor(max_depth=depth, n_estimators=40, random_state=0).fit(x, y)
+    peer = GradientBoostingRegressor(max_depth=depth, n_estimators=40, learning_rate=0.2, random_state=0).fit(
+        x, y
+    )
     return x, peer, gbviz.fit(x.assign(y=y), "y", learner="tree", depth=depth, rounds=40, validation=0)
 
 
