@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import Any
 
 from gbviz import limits
-from gbviz.boosting.settings import SETTINGS
+from gbviz.boosting.settings import SETTINGS, applies
 from gbviz.explain.lessons import LESSONS
 from gbviz.tables.formats import ColumnFormat
 from gbviz.tables.samples import SAMPLES
@@ -36,7 +36,12 @@ def to_link(state: State) -> dict[str, list[str]]:
         start_lesson(fresh, state.lesson)
     single = {name: value for name, value in link.items() if value is not None}
     single |= {name: getattr(state, name) for name in PLAIN if getattr(state, name) != getattr(fresh, name)}
-    single |= {name: value for name, value in state.settings.items() if value != fresh.settings[name]}
+    # Settings in effect are spelt out even at their defaults, which a later release may move.
+    single |= {
+        name: value
+        for name, value in state.settings.items()
+        if value != fresh.settings[name] or (value is not None and applies(name, state.settings))
+    }
     query = {name: [str(value)] for name, value in single.items()} | {"round": [str(state.round)]}
     if choices.features is not None:
         query["feature"] = choices.features or [""]

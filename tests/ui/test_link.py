@@ -22,6 +22,12 @@ def test_a_link_restores_the_view(lesson):
     assert vars(restored) | {"cue": None} == vars(state) | {"cue": None}
 
 
+def test_a_link_does_not_lean_on_todays_defaults():
+    link = to_link(State())
+    for name, value in Settings().in_effect().items():
+        assert name == "loss" or link[name] == [str(value)]
+
+
 def test_nothing_from_an_upload_is_in_the_link():
     state = State()
     state.open_own(File("secret.csv", b""))
