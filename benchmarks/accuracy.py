@@ -71,6 +71,7 @@ NOT_TUNED_ON = [
 ]
 MOST_ROWS = 6000
 FOLDS = 4
+SEEDS = 5  # on a small table, much depends on which rows gbviz holds out
 
 
 def folds(package: str, name: str, target: str, dropped: list[str]) -> Iterator[tuple[pd.DataFrame, ...]]:
@@ -88,25 +89,35 @@ def error(actual: pd.Series, predicted: np.ndarray) -> float:
 
 def ebm_error(train: pd.DataFrame, test: pd.DataFrame, target: str) -> float:
     classes = train[target].nunique() == 2
-    peer = (ExplainableBoostingClassifier if classes else ExplainableBoostingRegressor)(interactions=0)
+    peer = (ExplainableBoostingClassifier if classes else ExplainableBoostingRegressor)(
+        interactions=0, n_jobs=-1
+    )
     with warnings.catch_warnings(action="ignore"):
         peer.fit(train.drop(columns=target), train[target])
     x = test.drop(columns=target)
     return error(test[target], peer.predict_proba(x)[:, 1] if classes else peer.predict(x))
 
 
+def our_error(train: pd.DataFrame, test: pd.DataFrame, target: str, seed: int) -> float:
+    return error(test[target], gbviz.fit(train, target, seed=seed).predict(test))
+
+
+def summary(by_seed: np.ndarray) -> list[str]:
+    return [f"{ratio:.3f}" for ratio in (by_seed[0], by_seed.mean(), by_seed.max())]
+
+
 def main() -> None:
-    for title, tables in (("Tuned on", TUNED_ON), ("Not tuned on", NOT_TUNED_ON)):
-        header(title, "Measure", "gbviz", "EBM", "Ratio")
+    for title, tables in (("Not tuned on", NOT_TUNED_ON), ("Tuned on", TUNED_ON)):
+        header(title, "Measure", "gbviz", "EBM", "Ratio", f"Mean of {SEEDS} seeds", "Worst seed")
         ratios = []
         for package, name, target, dropped in tables:
             splits = list(folds(package, name, target, dropped))
-            ours = np.mean([error(b[target], gbviz.fit(a, target).predict(b)) for a, b in splits])
+            ours = np.mean([[our_error(a, b, target, seed) for seed in range(SEEDS)] for a, b in splits], 0)
             theirs = np.mean([ebm_error(a, b, target) for a, b in splits])
             ratios.append(ours / theirs)
             measure = "log loss" if splits[0][0][target].nunique() == 2 else "RMSE"
-            row(f"{package} `{name}`", measure, f"{ours:.5g}", f"{theirs:.5g}", f"{ratios[-1]:.3f}")
-        row("Geometric mean", "", "", "", f"{np.exp(np.log(ratios).mean()):.3f}")
+            row(f"{package} `{name}`", measure, f"{ours[0]:.5g}", f"{theirs:.5g}", *summary(ratios[-1]))
+        row("Geometric mean", "", "", "", *summary(np.exp(np.log(ratios).mean(0))))
 
 
 if __name__ == "__main__":
