@@ -62,7 +62,7 @@ def test_inside_a_round(visit, learner):
 def test_compare_and_lessons(visit):
     visitor = visit("round=30&view=Compare").press("Pin this run").slide("Degree", -3)
     assert visitor.page.locator(".gb-panel h3").all_inner_texts()[:2] == ["A · Degree: 3", "B · Degree: 0"]
-    assert [len(set(visitor.traces(panel)["Model F"]["y"])) <= 21 for panel in (0, 1)] == [False, True]
+    assert [len(set(visitor.traces(panel)["Model F"]["y"])) <= 41 for panel in (0, 1)] == [False, True]
     assert "Mean absolute error" in visitor.choose("Loss", "Absolute").text
     text = visitor.press("Lessons").press("XOR needs deeper trees").text
     assert all(
