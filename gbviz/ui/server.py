@@ -94,7 +94,7 @@ async def _sweep() -> None:
         if expired:
             while expired:
                 _forget(expired.pop()[1].session)
-            _return_free_memory()
+            return_free_memory()
 
 
 def _forget(session: AppSession) -> None:
@@ -104,7 +104,7 @@ def _forget(session: AppSession) -> None:
     session._fragment_storage.clear()
 
 
-def _return_free_memory() -> None:
+def return_free_memory() -> None:
     """Arrow's allocator and glibc's both keep freed pages until they are asked for them."""
     gc.collect()
     pyarrow.default_memory_pool().release_unused()

@@ -1,6 +1,5 @@
 """The page without a browser, through Streamlit's test runner."""
 
-import gc
 import json
 import os
 import random
@@ -17,6 +16,7 @@ from gbviz.explain.run import Run
 from gbviz.tables.samples import SAMPLES
 from gbviz.tables.toys import TOYS
 from gbviz.ui import table as table_module
+from gbviz.ui.server import return_free_memory
 from gbviz.ui.state import VIEWS
 
 RNG = np.random.default_rng(0)
@@ -173,7 +173,7 @@ def test_memory_levels_off_over_200_refits():
     for k in range(200):
         app.slider(key="setting-knots").set_value(10 + k % 20).run()
         if k in (39, 199):
-            gc.collect()
+            return_free_memory()  # free pages that allocators keep vary by tens of MB
             sizes.append(psutil.Process().memory_info().rss)
     assert sizes[1] - sizes[0] < 30e6
 
