@@ -35,7 +35,7 @@ def test_version_1_files_still_open(learner):
 
 
 def test_the_file_does_not_grow_with_the_rows(mixed, options_for):
-    options = options_for(rounds=5) | {"features": ["Size"]}
+    options = options_for(rounds=5, df=6, validation=0)  # so that both fits choose the same features
     small, large = (to_json(gbviz.fit(pd.concat([mixed] * k), **options)) for k in (1, 20))
     assert len(large) < 1.2 * len(small)
 
