@@ -9,7 +9,7 @@ from pathlib import Path
 from playwright.sync_api import Browser, sync_playwright
 
 from benchmarks.common import friedman, header, row
-from gbviz.tables.samples import SAMPLES
+from gbviz.examples.samples import SAMPLES
 from tests.browser.driver import GBVIZ, Server, Visitor, launch
 
 SCRIPT = str(Path(__file__).with_name("minimal_app.py"))

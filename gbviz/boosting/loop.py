@@ -10,7 +10,7 @@ from gbviz.boosting.kernels import add_multiple
 from gbviz.boosting.learners.base import Learner, Rows, Shift, Weak
 from gbviz.boosting.losses import Loss
 from gbviz.boosting.steps import StepRule
-from gbviz.tables.dataset import Dataset
+from gbviz.modelling.dataset import Dataset
 
 DIVERGED = 1e6  # times the starting error
 NO_DESCENT = "no learner could lower the training error any further"

@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-from gbviz.charts.axes import union
-from gbviz.charts.rounds import RUN_LETTERS, choices_panel, compared_errors_panel, error_panel
-from gbviz.charts.theme import LEARNER, RESIDUAL, Chart, Panel, axis, dot_size, dots, figure
-from gbviz.explain.comparison import differences
-from gbviz.explain.run import Run
+from gbviz.analysis.comparison import differences
+from gbviz.analysis.run import Run
 from gbviz.player.film import Film
 from gbviz.player.fit_panel import fit_panel
 from gbviz.player.packet import Board, Transport
+from gbviz.present.axes import union
+from gbviz.present.rounds import RUN_LETTERS, choices_panel, compared_errors_panel, error_panel
+from gbviz.present.theme import LEARNER, RESIDUAL, Chart, Panel, axis, dot_size, dots, figure
 
 
 def transport(run: Run) -> Transport:

@@ -4,11 +4,11 @@ from functools import cached_property
 
 import numpy as np
 
+from gbviz.analysis.effects import is_additive, ranked_features
+from gbviz.analysis.run import Run
 from gbviz.boosting.learners.base import Rows
-from gbviz.charts.axes import feature_axis, union, window
-from gbviz.explain.effects import is_additive, ranked_features
-from gbviz.explain.run import Run
 from gbviz.player.packet import Frames
+from gbviz.present.axes import feature_axis, union, window
 
 BYTES = 19_000_000  # for frames and features; the sentences and run charts take up to 4 MB more
 MOST_ROWS = 1_400

@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from gbviz.charts.axes import jitter, prediction_axis, window
-from gbviz.charts.theme import (
+from gbviz.player.film import Film
+from gbviz.present.axes import jitter, prediction_axis, window
+from gbviz.present.theme import (
     DATA,
     FIT,
     HELD_OUT,
@@ -24,8 +25,7 @@ from gbviz.charts.theme import (
     literal,
     tint,
 )
-from gbviz.explain.words import count
-from gbviz.player.film import Film
+from gbviz.present.words import count
 
 HOLLOW = {"symbol": "circle-open", "line": {"width": 1.4}}
 

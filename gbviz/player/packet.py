@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from gbviz.charts.theme import Panel
+from gbviz.present.theme import Panel
 
 GAP = -32768  # stands for a value that is not drawn
 

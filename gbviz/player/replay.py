@@ -5,13 +5,13 @@ import gzip
 import html
 from string import Template
 
-from gbviz.charts.effects import effect_panels, effects_caption
-from gbviz.charts.theme import columns_for
-from gbviz.explain.effects import ranked_features
-from gbviz.explain.run import Run
+from gbviz.analysis.effects import ranked_features
+from gbviz.analysis.run import Run
 from gbviz.player import assets
 from gbviz.player.boards import watch_board
 from gbviz.player.packet import Board, pack
+from gbviz.present.effects import effect_panels, effects_caption
+from gbviz.present.theme import columns_for
 
 MOST_EFFECTS = 12
 

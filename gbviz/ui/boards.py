@@ -6,9 +6,9 @@ from typing import Any
 
 import streamlit as st
 
-from gbviz.charts.theme import Panel
 from gbviz.player import assets
 from gbviz.player.packet import Board, pack
+from gbviz.present.theme import Panel
 from gbviz.ui.state import State
 
 SCRIPT = assets.script("component")

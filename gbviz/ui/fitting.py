@@ -4,9 +4,9 @@ from typing import Any
 
 import streamlit as st
 
-from gbviz.charts.rounds import error_panel
-from gbviz.explain.run import Run
-from gbviz.tables.toys import TOYS
+from gbviz.analysis.run import Run
+from gbviz.examples.toys import TOYS
+from gbviz.present.rounds import error_panel
 from gbviz.ui.boards import passing_chart
 from gbviz.ui.state import State
 from gbviz.ui.table import Table

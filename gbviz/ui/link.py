@@ -6,10 +6,10 @@ from typing import Any
 
 from gbviz import limits
 from gbviz.boosting.settings import SETTINGS, applies
-from gbviz.explain.lessons import LESSONS
+from gbviz.examples.lessons import LESSONS
+from gbviz.examples.samples import SAMPLES
+from gbviz.examples.toys import TOYS
 from gbviz.tables.formats import ColumnFormat
-from gbviz.tables.samples import SAMPLES
-from gbviz.tables.toys import TOYS
 from gbviz.ui.presets import start_lesson
 from gbviz.ui.state import MARK_INTERVALS, OWN_TABLE, TOY_NOISES, TOY_SIZES, VIEWS, State
 

@@ -8,9 +8,9 @@ from pathlib import Path
 
 import streamlit as st
 
+from gbviz.analysis.run import Run
 from gbviz.errors import InputError
-from gbviz.explain.lessons import LESSONS
-from gbviz.explain.run import Run
+from gbviz.examples.lessons import LESSONS
 from gbviz.player import assets
 from gbviz.player.boards import transport
 from gbviz.player.packet import Board

@@ -1,7 +1,7 @@
 """Buttons that set many things at once."""
 
 from gbviz.boosting.settings import CLASSIC_DEMO
-from gbviz.explain.lessons import LESSONS
+from gbviz.examples.lessons import LESSONS
 from gbviz.ui.state import State
 
 

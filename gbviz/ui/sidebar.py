@@ -6,8 +6,8 @@ from typing import Any
 import streamlit as st
 
 from gbviz.boosting.settings import SETTINGS, spell
-from gbviz.tables.samples import SAMPLES
-from gbviz.tables.toys import TOYS
+from gbviz.examples.samples import SAMPLES
+from gbviz.examples.toys import TOYS
 from gbviz.ui import presets
 from gbviz.ui.state import MARK_INTERVALS, OWN_TABLE, TOY_NOISES, TOY_SIZES, File, State
 from gbviz.ui.table import Table, TargetFacts

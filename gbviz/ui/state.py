@@ -6,10 +6,10 @@ from collections.abc import Callable
 from dataclasses import asdict, dataclass, field
 from typing import Any, TypeVar
 
+from gbviz.analysis.run import Run
 from gbviz.boosting.settings import Settings
-from gbviz.explain.run import Run
+from gbviz.examples.samples import SAMPLES
 from gbviz.tables.formats import ColumnFormat
-from gbviz.tables.samples import SAMPLES
 
 T = TypeVar("T")
 OWN_TABLE = "own"

@@ -8,13 +8,13 @@ import pandas as pd
 
 from gbviz.boosting.losses import LOSSES
 from gbviz.boosting.settings import applies
-from gbviz.boosting.training import default_loss
-from gbviz.tables.features import kind_of
+from gbviz.examples.samples import sample_bytes
+from gbviz.examples.toys import TOYS
+from gbviz.modelling.features import kind_of
+from gbviz.modelling.roles import guess_target, usable_features
+from gbviz.modelling.target import MAX_CLASSES, classes_of, holds_classes
+from gbviz.modelling.training import default_loss
 from gbviz.tables.read import Reading, read
-from gbviz.tables.roles import guess_target, usable_features
-from gbviz.tables.samples import sample_bytes
-from gbviz.tables.target import MAX_CLASSES, classes_of, holds_classes
-from gbviz.tables.toys import TOYS
 from gbviz.ui.state import OWN_TABLE, File, State
 
 

@@ -1,8 +1,8 @@
 """Loads the compiled kernels, or on the first start compiles them, before a visitor needs them."""
 
-from gbviz.explain.run import Run
+from gbviz.analysis.run import Run
+from gbviz.examples.toys import TOYS
 from gbviz.tables.read import read
-from gbviz.tables.toys import TOYS
 
 
 def warm_up() -> None:

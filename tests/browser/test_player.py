@@ -7,9 +7,9 @@ from PIL import Image
 from playwright.sync_api import expect
 
 import gbviz
-from gbviz.charts.theme import FIT
-from gbviz.tables.samples import sample_bytes
-from gbviz.tables.toys import TOYS
+from gbviz.examples.samples import sample_bytes
+from gbviz.examples.toys import TOYS
+from gbviz.present.theme import FIT
 
 X = np.linspace(0, 10, 80).round(3)
 WAVE = pd.DataFrame({"Dose": X, "Effect": (np.sin(X) + np.random.default_rng(0).normal(0, 0.2, 80)).round(3)})

@@ -7,8 +7,8 @@ import pytest
 from playwright.sync_api import expect
 
 import gbviz
-from gbviz.explain.words import number
-from gbviz.tables.samples import SAMPLES, sample_bytes
+from gbviz.examples.samples import SAMPLES, sample_bytes
+from gbviz.present.words import number
 from gbviz.ui.state import VIEWS
 from gbviz.ui.views.inside import BEATS
 from tests.browser.driver import Server

@@ -3,18 +3,18 @@ import pandas as pd
 import plotly.graph_objects as go
 import pytest
 
+from gbviz.analysis.anatomy import Anatomy
+from gbviz.analysis.effects import waterfall
+from gbviz.analysis.run import Run
+from gbviz.analysis.scores import score_rows
 from gbviz.boosting.learners import LEARNERS
-from gbviz.charts import beats
-from gbviz.charts.effects import effect_panels, importance_panels, waterfall_panel
-from gbviz.charts.learner_beat import learner_beat
-from gbviz.charts.scores import agreement_panel
-from gbviz.explain.anatomy import Anatomy
-from gbviz.explain.effects import waterfall
-from gbviz.explain.run import Run
-from gbviz.explain.scores import score_rows
 from gbviz.player.boards import compare_board, watch_board
 from gbviz.player.film import Film
 from gbviz.player.packet import GAP, Frames, Moving, pack
+from gbviz.present import beats
+from gbviz.present.effects import effect_panels, importance_panels, waterfall_panel
+from gbviz.present.learner_beat import learner_beat
+from gbviz.present.scores import agreement_panel
 
 
 def finished(table, options):

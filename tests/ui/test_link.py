@@ -3,7 +3,7 @@ import random
 import pytest
 
 from gbviz.boosting.settings import SETTINGS, Settings
-from gbviz.explain.lessons import LESSONS
+from gbviz.examples.lessons import LESSONS
 from gbviz.tables.formats import ColumnFormat
 from gbviz.ui.link import from_link, to_link
 from gbviz.ui.presets import start_lesson

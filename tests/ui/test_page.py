@@ -12,9 +12,9 @@ import psutil
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from gbviz.explain.run import Run
-from gbviz.tables.samples import SAMPLES
-from gbviz.tables.toys import TOYS
+from gbviz.analysis.run import Run
+from gbviz.examples.samples import SAMPLES
+from gbviz.examples.toys import TOYS
 from gbviz.ui import table as table_module
 from gbviz.ui.server import return_free_memory
 from gbviz.ui.state import VIEWS

@@ -7,7 +7,7 @@ from gbviz.boosting.learners.curves import line_learner, spline_learner
 from gbviz.boosting.learners.sigmoids import SigmoidLearner
 from gbviz.boosting.learners.tree_growth import TreeLearner
 from gbviz.boosting.settings import Settings
-from gbviz.tables.dataset import Dataset
+from gbviz.modelling.dataset import Dataset
 
 LEARNERS: dict[str, Callable[[Dataset, Settings], Learner]] = {
     "spline": spline_learner,

@@ -7,7 +7,7 @@ Two more pieces follow the feature's own: one for missing values and one for uns
 import numpy as np
 
 from gbviz.boosting.kernels import kernel
-from gbviz.tables.features import Feature
+from gbviz.modelling.features import Feature
 
 TAIL_FREEDOM = 30
 POWERS = 6  # enough for degree 5

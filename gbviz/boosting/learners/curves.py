@@ -12,8 +12,8 @@ from gbviz.boosting.learners.basis import Basis, place_knots
 from gbviz.boosting.learners.bins import Binned, fine_edges
 from gbviz.boosting.learners.smoother import smoother
 from gbviz.boosting.settings import Settings
-from gbviz.tables.dataset import Dataset
-from gbviz.tables.features import Feature
+from gbviz.modelling.dataset import Dataset
+from gbviz.modelling.features import Feature
 
 TYPICAL_ROWS = 2500  # tuned in benchmarks/accuracy.py
 CROSS_PRODUCT_BYTES = 200 * 2**20

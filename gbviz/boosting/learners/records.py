@@ -12,7 +12,7 @@ from gbviz.boosting.learners.basis import POWERS, Basis
 from gbviz.boosting.learners.curves import Curve
 from gbviz.boosting.learners.sigmoids import Sigmoid
 from gbviz.boosting.learners.trees import NODE, Tree
-from gbviz.tables.features import Feature
+from gbviz.modelling.features import Feature
 
 
 def require(condition: Any) -> None:

@@ -9,7 +9,7 @@ from gbviz.boosting.learners.base import Contest, Rows, Shift, Weak
 from gbviz.boosting.learners.bins import Binned, fine_edges
 from gbviz.boosting.learners.curves import CurveLearner
 from gbviz.boosting.settings import Settings
-from gbviz.tables.dataset import Dataset
+from gbviz.modelling.dataset import Dataset
 
 RIDGE = 1e-4  # times the total weight, so that the target's units do not matter
 MAX_ITERATIONS = 25

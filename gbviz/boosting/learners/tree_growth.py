@@ -7,7 +7,7 @@ from gbviz.boosting.learners.base import Contest, Shift
 from gbviz.boosting.learners.bins import Binned, add_by_bin, equal_count_edges
 from gbviz.boosting.learners.trees import NODE, Tree
 from gbviz.boosting.settings import Settings
-from gbviz.tables.dataset import Dataset
+from gbviz.modelling.dataset import Dataset
 
 MAX_BINS = 255
 NEGLIGIBLE = 1e-13  # of a node's own score: rounding alone must not split a pure node

@@ -1,9 +1,9 @@
 """What a visitor should know before trusting any view."""
 
-from gbviz.explain.lessons import LESSONS
-from gbviz.explain.run import Run
-from gbviz.explain.words import count, listed
-from gbviz.tables.roles import gives_target_away
+from gbviz.analysis.run import Run
+from gbviz.examples.lessons import LESSONS
+from gbviz.modelling.roles import gives_target_away
+from gbviz.present.words import count, listed
 from gbviz.ui.state import Choices, State
 from gbviz.ui.table import Table
 from gbviz.ui.text import say

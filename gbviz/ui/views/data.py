@@ -7,8 +7,8 @@ from typing import Any
 
 import streamlit as st
 
-from gbviz.explain.profile import Profile, profile
-from gbviz.explain.words import count
+from gbviz.analysis.profile import Profile, profile
+from gbviz.present.words import count
 from gbviz.tables.formats import ColumnFormat
 from gbviz.tables.read import ENCODINGS, SEPARATORS, Question
 from gbviz.ui.sidebar import set_target

@@ -7,12 +7,12 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from gbviz.charts.effects import effect_panels, effects_caption, importance_panels, waterfall_panel
-from gbviz.charts.theme import columns_for
-from gbviz.explain.effects import ranked_features, waterfall
-from gbviz.explain.run import Run
-from gbviz.explain.words import value_of
-from gbviz.tables.features import LARGEST, Feature, encode_table
+from gbviz.analysis.effects import ranked_features, waterfall
+from gbviz.analysis.run import Run
+from gbviz.modelling.features import LARGEST, Feature, encode_table
+from gbviz.present.effects import effect_panels, effects_caption, importance_panels, waterfall_panel
+from gbviz.present.theme import columns_for
+from gbviz.present.words import value_of
 from gbviz.ui import boards
 from gbviz.ui.state import State
 from gbviz.ui.text import say

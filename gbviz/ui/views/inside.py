@@ -2,11 +2,11 @@
 
 import streamlit as st
 
-from gbviz.charts import beats
-from gbviz.charts.learner_beat import learner_beat
-from gbviz.explain.anatomy import Anatomy
-from gbviz.explain.run import Run
-from gbviz.explain.words import number, subscript
+from gbviz.analysis.anatomy import Anatomy
+from gbviz.analysis.run import Run
+from gbviz.present import beats
+from gbviz.present.learner_beat import learner_beat
+from gbviz.present.words import number, subscript
 from gbviz.ui import boards
 from gbviz.ui.state import State
 from gbviz.ui.text import grid, say

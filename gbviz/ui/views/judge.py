@@ -3,12 +3,12 @@
 import streamlit as st
 
 from gbviz import limits
-from gbviz.boosting.model import Model
-from gbviz.charts.scores import agreement_panel
-from gbviz.explain.narration import amount
-from gbviz.explain.run import Run
-from gbviz.explain.scores import Scored, confusion, measures, overfits, score_rows, still_improving
-from gbviz.explain.words import count, number
+from gbviz.analysis.run import Run
+from gbviz.analysis.scores import Scored, confusion, measures, overfits, score_rows, still_improving
+from gbviz.modelling.model import Model
+from gbviz.present.narration import amount
+from gbviz.present.scores import agreement_panel
+from gbviz.present.words import count, number
 from gbviz.ui import boards
 from gbviz.ui.state import State
 from gbviz.ui.text import grid, say

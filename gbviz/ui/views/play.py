@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from gbviz.charts.rounds import RUN_LETTERS
-from gbviz.explain.run import Run
+from gbviz.analysis.run import Run
 from gbviz.player.boards import compare_board, watch_board
+from gbviz.present.rounds import RUN_LETTERS
 from gbviz.ui import boards
 from gbviz.ui.state import State
 

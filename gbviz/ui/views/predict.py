@@ -2,13 +2,13 @@
 
 import streamlit as st
 
-from gbviz.boosting.model import Model
-from gbviz.boosting.model_file import from_json
-from gbviz.charts.rounds import error_panel
+from gbviz.analysis.new_rows import read_new_rows, with_predictions
+from gbviz.analysis.run import Run
 from gbviz.errors import InputError
-from gbviz.explain.new_rows import read_new_rows, with_predictions
-from gbviz.explain.run import Run
-from gbviz.explain.words import count, listed
+from gbviz.modelling.model import Model
+from gbviz.modelling.model_file import from_json
+from gbviz.present.rounds import error_panel
+from gbviz.present.words import count, listed
 from gbviz.tables.export import to_csv
 from gbviz.tables.read import read
 from gbviz.tables.source import file_type

@@ -5,10 +5,10 @@ from typing import Literal
 
 import streamlit as st
 
-from gbviz.boosting.model_file import to_json
-from gbviz.explain.run import Run
-from gbviz.explain.snippet import snippet
+from gbviz.analysis.run import Run
+from gbviz.modelling.model_file import to_json
 from gbviz.player.replay import replay_html
+from gbviz.present.snippet import snippet
 from gbviz.tables.export import to_csv
 from gbviz.ui.state import OWN_TABLE, State
 from gbviz.ui.table import current_file, read_options

@@ -7,7 +7,7 @@ import gbviz
 from gbviz.boosting.learners import bins, curves
 from gbviz.boosting.learners.basis import Basis, place_knots
 from gbviz.boosting.learners.smoother import smoother
-from gbviz.tables.features import Feature
+from gbviz.modelling.features import Feature
 
 NUMBER = Feature("x", gbviz.ColumnFormat("number"))
 ONE_FULL_STEP = {"rounds": 1, "step": "constant", "learning_rate": 1, "validation": 0}

@@ -1,0 +1,63 @@
+"""Several runs side by side."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from gbviz.analysis.run import Run
+from gbviz.boosting.learners.base import Rows
+from gbviz.boosting.settings import SETTINGS, spell
+from gbviz.present.words import count, listed
+
+
+def differences(runs: Sequence[Run]) -> list[str]:
+    """For each run, its settings where the runs differ."""
+    described = [_describe(run) for run in runs]
+    names = dict.fromkeys(name for one in described for name in one)
+    differing = [name for name in names if len({one[name][0] for one in described if name in one}) > 1]
+    return [
+        " · ".join(f"{name}: {one[name][1]}" for name in differing if name in one) or "the same settings"
+        for one in described
+    ]
+
+
+def _describe(run: Run) -> dict[str, tuple[object, str]]:
+    """By label: something to compare, and how to say it."""
+    model = run.model
+    return {
+        "Table": (_fingerprint(run), count(len(run.table), "row")),
+        "Target": (model.target, " = ".join(filter(None, (model.target.name, model.positive)))),
+        "Features": (tuple(model.features), listed(model.features)),
+    } | {
+        SETTINGS[name].label: (value, spell(name, value).split(":")[0])
+        for name, value in model.settings.in_effect().items()
+    }
+
+
+def _fingerprint(run: Run) -> object:
+    return run.table.shape, run.table.head(20).to_numpy(object).astype(str).tobytes()
+
+
+def common_errors(runs: Sequence[Run]) -> tuple[str, list[tuple[np.ndarray, np.ndarray]]]:
+    """One measure's name, and each run's training and held-out curve in it. The latter may be empty."""
+    if len({run.model.loss for run in runs}) == 1:
+        name = runs[0].model.loss.error_name
+        curves = [(np.array(run.model.train_errors), np.array(run.model.validation_errors)) for run in runs]
+    else:
+        name, curves = "Mean absolute error", [_absolute_errors(run) for run in runs]
+    if len({run.model.target.name for run in runs}) > 1:
+        name += " as a share of its start, since the targets differ"
+        curves = [(train / (train[0] or 1), held_out / (train[0] or 1)) for train, held_out in curves]
+    return name, curves
+
+
+def _absolute_errors(run: Run) -> tuple[np.ndarray, np.ndarray]:
+    model, data = run.model, run.data
+    rows, actual, f = Rows(data.x), data.actual, np.full(len(data.y), model.start)
+    sums = np.empty((model.last_round + 1, 2))
+    for m in range(len(sums)):
+        if m:
+            f += model.steps[m - 1] * model.learners[m - 1].values(rows)
+        misses = np.abs(actual - model.loss.predict(f))
+        sums[m] = misses[: data.n_train].sum(), misses[data.n_train :].sum()
+    return sums[:, 0] / data.n_train, sums[:, 1] / data.n_held_out if data.n_held_out else np.empty(0)

@@ -1,0 +1,167 @@
+"""Axes that suit the data: numbers, dates or levels, a slot for missing values, and no wild outliers."""
+
+from typing import Any
+
+import numpy as np
+
+from gbviz.analysis.run import Run
+from gbviz.boosting.learners.curves import CurveLearner
+from gbviz.modelling.features import Feature
+from gbviz.modelling.model import Model
+from gbviz.present.theme import INK, Trace, axis, dots, line, literal
+from gbviz.present.words import number, value_of
+
+FENCE = 12  # times the range of the bulk; a value further out would flatten the picture
+
+
+def window(values: np.ndarray) -> tuple[float, float]:
+    """The range of the values, less any that lie wildly outside the bulk."""
+    known = values[np.isfinite(values)]
+    if not len(known):
+        return 0.0, 1.0
+    low, high = np.quantile(known[:: len(known) // 20_000 + 1], [0.03, 0.97], method="nearest")
+    if high > low:
+        known = known[(known >= low - FENCE * (high - low)) & (known <= high + FENCE * (high - low))]
+    return float(known.min()), float(known.max())
+
+
+def union(*windows: tuple[float, float]) -> tuple[float, float]:
+    return min(low for low, _ in windows), max(high for _, high in windows)
+
+
+def jitter(rows: int, salt: int = 0) -> np.ndarray:
+    return np.random.default_rng(salt).uniform(-1, 1, rows)
+
+
+class FeatureAxis:
+    """Encoded values become positions: levels sit at their codes, missing values at the far end."""
+
+    def __init__(
+        self, feature: Feature, values: np.ndarray, knots: np.ndarray | None = None, points: int = 96
+    ) -> None:
+        self.feature = feature
+        self.has_missing = bool(np.isnan(values).any())
+        self.knots = np.empty(0) if knots is None else knots
+        if feature.is_category:
+            self.low, self.high, self.slot = 0.0, len(feature.levels) - 1.0, 1.0
+            self.curve, levels = np.empty(0), np.arange(len(feature.levels), dtype=float)
+        else:
+            self.low, self.high = window(values)
+            self.slot = 0.14 * (self.high - self.low) or 1.0
+            self.knots = self.knots[(self.knots >= self.low) & (self.knots <= self.high)]
+            # A point either side of each knot keeps steps and corners sharp.
+            sharp = self.knots if 2 * len(self.knots) <= points else self.knots[:0]
+            even = np.linspace(self.low, self.high, points - len(sharp))
+            self.curve, levels = (
+                np.sort(np.concatenate([even, sharp, np.nextafter(sharp, -np.inf)])),
+                np.empty(0),
+            )
+        self.marks = np.append(levels, [np.nan] * self.has_missing)
+        self.grid = np.concatenate([self.curve, self.marks])  # where to evaluate a function of the feature
+        margin = self.slot * (0.5 if feature.is_category else 0.25)
+        self.limits = self.low - margin, self.high + (1.5 * self.slot if self.has_missing else margin)
+
+    def positions(self, values: np.ndarray, spread: bool = False) -> np.ndarray:
+        """With `spread`, rows that share a level are fanned out."""
+        missing = np.isnan(values)
+        placed = np.where(missing, self.high + self.slot, values)
+        if spread:
+            fan = 0.3 * self.slot * jitter(len(values), sum(self.feature.name.encode()))
+            placed += fan * (missing | self.feature.is_category)
+        return placed
+
+    def place(self, values: np.ndarray, spread: bool = False) -> Any:
+        """Positions as Plotly needs them. It would shift dates given as numbers by the viewer's time zone."""
+        placed = self.positions(values, spread)
+        return (
+            np.datetime_as_string(placed.astype("datetime64[ms]")).tolist()
+            if self.feature.is_date
+            else placed
+        )
+
+    def cells(self, count: int) -> tuple[np.ndarray, np.ndarray]:
+        """The centres of equal cells that cover the axis, and the value that each stands for."""
+        low, high = self.limits
+        count = round(high - low) if self.feature.is_category and high - low <= count else count
+        centres = low + (np.arange(count) + 0.5) * (high - low) / count
+        values = centres.round().clip(0, max(self.high, 0)) if self.feature.is_category else centres
+        return centres, np.where(self.has_missing & (centres > self.high + self.slot / 2), np.nan, values)
+
+    def hover(self, values: np.ndarray) -> dict[str, Any]:
+        """Trace options that keep a fanned-out position from being read as a value."""
+        if self.feature.is_category or self.has_missing:
+            spelt = {x: literal(value_of(self.feature, x), 30) for x in np.unique(values[~np.isnan(values)])}
+            text = [spelt.get(x, "missing") for x in values.tolist()]
+            return {"text": text, "hovertemplate": "%{text}: %{y:.4~g}<extra></extra>"}
+        return {}
+
+    def function(
+        self, values: Any, colour: str, name: str = "", width: float = 3, **more: Any
+    ) -> list[Trace]:
+        """A function given on `grid`: a line, and a diamond for each level."""
+        cut, traces = len(self.curve), []
+        if cut:
+            traces.append(line(self.place(self.curve), values[:cut], colour, name, width, **more))
+        if len(self.marks):
+            x, y = self.place(self.marks), values[cut : len(self.grid)]
+            size, shape = 4 + width * (3 if len(self.marks) < 20 else 1), {"symbol": "diamond"}
+            traces.append(
+                dots(x, y, colour, "" if cut else name, size, 1, marker=shape, **self.hover(self.marks))
+                | more
+            )
+        return traces
+
+    def knot_marks(self, height: float) -> list[Trace]:
+        y, shape = np.full(len(self.knots), height), {"symbol": "triangle-up"}
+        return [dots(self.place(self.knots), y, INK, "Knots", 7, 0.6, marker=shape, hoverinfo="x")] * bool(
+            len(y)
+        )
+
+    def layout(self, titled: bool = True, room: int = 70) -> dict[str, Any]:
+        """`room` is how many letters fit along the axis."""
+        layout = axis(
+            self.feature.name if titled else "", range=list(self.place(np.array(self.limits))), zeroline=False
+        )
+        if self.feature.is_date:
+            layout |= {"type": "date", "nticks": max(room // 12, 2), "tickangle": 0}
+        if self.feature.is_category:
+            ticks = self.marks[:: (len(self.marks) - 1) // (room // 6) + 1]
+            labels = [literal(value_of(self.feature, x), max(room // len(ticks) - 1, 4)) for x in ticks]
+        elif self.has_missing:
+            ticks = np.append(
+                _round_ticks(self.low, self.high, room // (20 if self.feature.is_date else 11)), np.nan
+            )
+            labels = [
+                value_of(self.feature, x)[:10] if self.feature.is_date or x != x else number(x, 10)
+                for x in ticks
+            ]
+        else:
+            return layout
+        return layout | {
+            "tickvals": list(self.place(ticks)),
+            "ticktext": labels,
+            "tickangle": 0,
+            "ticklabeloverflow": "allow",
+        }
+
+
+def _round_ticks(low: float, high: float, most: int) -> np.ndarray:
+    most = max(most, 2)
+    if high == low:
+        return np.array([low])
+    unit = 10 ** np.floor(np.log10((high - low) / most))
+    gap = next(unit * k for k in (1, 2, 5, 10) if (high - low) / (unit * k) <= most)
+    return np.arange(np.ceil(low / gap - 0.05), np.floor(high / gap) + 1) * gap
+
+
+def feature_axis(run: Run, j: int, points: int = 96) -> FeatureAxis:
+    learner, knots = run.learner, None
+    if isinstance(learner, CurveLearner):
+        knots = learner.bases[j].breaks[1:-1]
+    return FeatureAxis(run.data.features[j], run.data.x[j], knots, points)
+
+
+def prediction_axis(model: Model, title: str, limits: tuple[float, float]) -> dict[str, Any]:
+    if model.positive is None:
+        return axis(title, limits, zeroline=False)
+    return axis(title, (-0.03, 1.03), tickformat=".0%", hoverformat=".1%", zeroline=False)

@@ -1,0 +1,57 @@
+"""Each lesson shows what it says."""
+
+import numpy as np
+
+import gbviz
+from gbviz.examples.lessons import LESSONS
+from gbviz.examples.samples import sample_bytes
+from gbviz.examples.toys import TOYS
+
+
+def models_of(name):
+    """The table, then the pinned models and the live one."""
+    lesson, toy = LESSONS[name], TOYS.get(LESSONS[name].sample)
+    table = gbviz.read_table(toy.csv(lesson.size, lesson.noise) if toy else sample_bytes(lesson.sample))
+    return table, *(
+        gbviz.fit(table, table.columns[-1], **lesson.settings | change) for change in [*lesson.pinned, {}]
+    )
+
+
+def from_truth(name, table, model):
+    return model.predict(table, round=model.last_round) - TOYS[LESSONS[name].sample].truth(table)
+
+
+def test_too_many_knots_overfit():
+    table, few, many = models_of("overfit")
+    assert many.train_errors[-1] < 0.8 * few.train_errors[-1]
+    assert many.validation_errors[-1] > 1.5 * few.validation_errors[-1]
+    assert from_truth("overfit", table, few).std() < 0.25
+
+
+def test_each_degree_ends_closer():
+    table, *models = models_of("degree")
+    steps, pieces, curve = (from_truth("degree", table, model).std() for model in models)
+    assert steps > 1.5 * pieces > 2.25 * curve
+
+
+def test_absolute_loss_shrugs_off_outliers():
+    table, squared, absolute = models_of("outliers")
+    assert from_truth("outliers", table, squared).mean() > 0.5
+    assert from_truth("outliers", table, absolute).abs().max() < 0.15
+
+
+def test_line_search_outruns_the_classic_step():
+    _, classic, searched = models_of("line-search")
+    assert searched.train_errors[20] < classic.train_errors[500]
+
+
+def test_the_features_that_matter_win_first():
+    _, model = models_of("selection")
+    assert set(model.history.feature[1:51]) == {"x3", "x8", "x15"}
+    assert model.history.feature.nunique() > 10
+
+
+def test_xor_needs_depth_two():
+    table, stumps, deeper = models_of("xor")
+    assert min(stumps.validation_errors) > 0.93 * np.log(2)
+    assert np.mean((deeper.predict(table) > 0.5) == (table.x1 * table.x2 > 0)) > 0.95

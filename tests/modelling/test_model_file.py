@@ -1,0 +1,92 @@
+import json
+import os
+import random
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import gbviz
+from gbviz.boosting.learners import LEARNERS
+from gbviz.boosting.losses import LOSSES
+from gbviz.modelling.model_file import from_json, to_json
+
+RELEASED = Path(__file__).parent / "version_1"
+
+
+@pytest.mark.parametrize("learner", LEARNERS)
+@pytest.mark.parametrize("loss", LOSSES)
+def test_a_loaded_model_predicts_identically(mixed, options_for, tmp_path, loss, learner):
+    model = gbviz.fit(mixed, **options_for(loss, learner=learner, rounds=12))
+    model.save(tmp_path / "model.json")
+    loaded = gbviz.load(tmp_path / "model.json")
+    new = mixed.assign(Shop=mixed.Shop.replace("East", "West"), Size=mixed.Size.where(mixed.Size < 3) * 2)
+    for m in range(13):
+        np.testing.assert_array_equal(loaded.predict(new, round=m), model.predict(new, round=m))
+    pd.testing.assert_frame_equal(loaded.history, model.history)
+    assert to_json(loaded) == to_json(model)
+
+
+@pytest.mark.parametrize("learner", LEARNERS)
+def test_version_1_files_still_open(learner):
+    rows = pd.read_csv(RELEASED / "rows.csv")
+    np.testing.assert_allclose(gbviz.load(RELEASED / f"{learner}.json").predict(rows, round=8), rows[learner])
+
+
+def test_the_file_does_not_grow_with_the_rows(mixed, options_for):
+    options = options_for(rounds=5, df=6, validation=0)  # so that both fits choose the same features
+    small, large = (to_json(gbviz.fit(pd.concat([mixed] * k), **options)) for k in (1, 20))
+    assert len(large) < 1.2 * len(small)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("", "not a gbviz model"),
+        ('{"format": "gbviz-model", "vers', "cut short"),
+        ("[" * 100_000, "not a gbviz model"),
+        ('{"format": "gbviz-model", "version": 2}', "newer gbviz"),
+        ('{"format": "gbviz-model", "version": 1}', "damaged"),
+    ],
+    ids=range(5),
+)
+def test_a_bad_file_gets_a_clear_message(text, message):
+    with pytest.raises(gbviz.InputError, match=message):
+        from_json(text)
+
+
+def test_a_failed_save_keeps_the_old_file(mixed, options_for, tmp_path, monkeypatch):
+    def disk_full(_):
+        raise OSError(28, "No space left on device")
+
+    path = tmp_path / "model.json"
+    path.write_text("old")
+    monkeypatch.setattr(os, "fsync", disk_full)
+    with pytest.raises(gbviz.InputError, match="No space"):
+        gbviz.fit(mixed, **options_for(rounds=2)).save(path)
+    assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
+
+
+@pytest.mark.parametrize("learner", LEARNERS)
+def test_fuzzed_files_give_a_model_or_a_message(learner):
+    text, rows = (RELEASED / f"{learner}.json").read_text(), pd.read_csv(RELEASED / "rows.csv")
+    junk = [None, -1, 0, 1, 3, 300, 10**30, 1e308, float("nan"), "", "x", True, [], {}, [[1]], [0.5]]
+    rng, refused = random.Random(0), 0
+    for _ in range(int(os.environ.get("FUZZ_CASES", 400))):
+        record = node = json.loads(text)
+        while True:
+            key = rng.choice(list(node) if isinstance(node, dict) else range(len(node)))
+            if not isinstance(node[key], dict | list) or not node[key] or rng.random() < 0.1:
+                break
+            node = node[key]
+        node[key] = rng.choice(junk)
+        if rng.random() < 0.2:
+            del node[key]
+        try:
+            model = from_json(json.dumps(record))
+            assert np.isfinite(model.predict(rows, round=model.last_round)).all()
+            assert len(model.history) == model.last_round + 1
+        except gbviz.InputError:
+            refused += 1
+    assert refused > 100
