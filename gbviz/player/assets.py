@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 WEB = Path(__file__).parent / "web"
-MODULES = ("packet", "dom", "axes", "style", "paint", "panel", "keys", "transport", "board")
+MODULES = ("deserialize", "dom", "axes", "style", "paint", "panel", "keys", "controls", "dashboard")
 STYLE = (WEB / "player.css").read_text(encoding="utf-8")
 
 

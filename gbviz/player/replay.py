@@ -8,8 +8,8 @@ from string import Template
 from gbviz.analysis.effects import ranked_features
 from gbviz.analysis.run import Run
 from gbviz.player import assets
-from gbviz.player.boards import watch_board
-from gbviz.player.packet import Board, pack
+from gbviz.player.dashboards import watch_dashboard
+from gbviz.player.serialize import Dashboard, serialize
 from gbviz.present.effects import effect_panels, effects_caption
 from gbviz.present.theme import columns_for
 
@@ -19,7 +19,7 @@ MOST_EFFECTS = 12
 def replay_html(run: Run, m: int, every: int = 100) -> bytes:
     """The player, opening at round 0, and below it the effects at round m."""
     shown = ranked_features(run.model, m)[:MOST_EFFECTS]
-    effects = Board(effect_panels(run, m, shown), columns_for(len(shown)))
+    effects = Dashboard(effect_panels(run, m, shown), columns_for(len(shown)))
     page = Template((assets.WEB / "replay.html").read_text(encoding="utf-8"))
     return page.substitute(
         title=html.escape(f"Boosting {run.model.target.name}"),
@@ -27,8 +27,8 @@ def replay_html(run: Run, m: int, every: int = 100) -> bytes:
         style=assets.STYLE,
         script=assets.script("replay"),
         plotly=_embedded(assets.plotly_script().read_bytes()),
-        player=_embedded(pack(watch_board(run, every))),
-        effects=_embedded(pack(effects)),
+        player=_embedded(serialize(watch_dashboard(run, every))),
+        effects=_embedded(serialize(effects)),
     ).encode()
 
 

@@ -61,7 +61,7 @@ class Panel:
     charts: list[Chart] = field(default_factory=list)
     swatch: str | None = None  # a colour beside the title
     wide: bool = False
-    height: float = TALL  # in lines of text; a board that fills the screen ignores it
+    height: float = TALL  # in lines of text; a dashboard that fills the screen ignores it
     cursor: bool = False  # x is the round: show the current one, and jump on a click
     follows: bool = False  # show the chart of the round's chosen feature
     zooms: list[tuple[int, list[float]]] = field(default_factory=list)  # from which round y has which range

@@ -12,8 +12,8 @@ from gbviz.analysis.run import Run
 from gbviz.errors import InputError
 from gbviz.examples.lessons import LESSONS
 from gbviz.player import assets
-from gbviz.player.boards import transport
-from gbviz.player.packet import Board
+from gbviz.player.dashboards import timeline
+from gbviz.player.serialize import Dashboard
 from gbviz.ui import boards, presets, sidebar
 from gbviz.ui.command import FILE_VARIABLE
 from gbviz.ui.fitting import fitted
@@ -76,7 +76,7 @@ def _view(state: State, run: Run) -> None:
         if state.view in PLAYED:
             PLAYED[state.view](state, run)
         elif state.view in AT_A_ROUND:
-            boards.player(state, "controls", run.id, lambda: Board([], transport=transport(run)))
+            boards.player(state, "controls", run.id, lambda: Dashboard([], timeline=timeline(run)))
             with st.container(key="hint", horizontal=True, vertical_alignment="center"):
                 if state.round == 0 < run.model.best_round and state.view != "Inside this round":
                     say("This is round 0, where the model has learnt nothing yet.", "note")

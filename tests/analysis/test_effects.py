@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 import gbviz
-from gbviz.analysis.anatomy import Anatomy
 from gbviz.analysis.effects import baseline, effects, importance, waterfall
+from gbviz.analysis.round_detail import RoundDetail
 from gbviz.analysis.run import Run
 from gbviz.boosting.learners import LEARNERS
 from gbviz.modelling.features import encode_table
@@ -41,7 +41,7 @@ def test_importance_shares_out_the_fall_in_error(mixed, options_for, learner):
 def test_a_round_taken_apart_is_the_round_that_ran(mixed, options_for, learner, loss):
     run = Run(mixed, options_for(loss, learner=learner, rounds=40))
     run.advance()
-    this, model = Anatomy(run, 6), run.model
+    this, model = RoundDetail(run, 6), run.model
     assert model.features[this.scores.argmax()] == model.history.feature[6]
     assert 0.2 * this.r == pytest.approx(model.history.step[6])
     assert this.error_at(this.step) == pytest.approx(model.history.train_error[6])

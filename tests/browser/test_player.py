@@ -70,7 +70,7 @@ def test_knots_and_degree_plainly_change_the_opening_sample(visit):
 @pytest.mark.parametrize("query", ["round=40", "sample=bike_rentals&feature=Date&round=40"])
 def test_canvas_and_plotly_draw_in_the_same_place(visit, query):
     visitor = visit(query, timezone_id="Pacific/Auckland")
-    page, stage = visitor.page, visitor.page.locator(".gb-stage").first
+    page, stage = visitor.page, visitor.page.locator(".gb-chart").first
 
     def heights():
         pixels = np.asarray(Image.open(io.BytesIO(stage.screenshot())).convert("RGB")).astype(int)

@@ -10,7 +10,7 @@ import gbviz
 from gbviz.examples.samples import SAMPLES, sample_bytes
 from gbviz.present.words import number
 from gbviz.ui.state import VIEWS
-from gbviz.ui.views.inside import BEATS
+from gbviz.ui.views.inside import STAGES
 from tests.browser.driver import Server
 
 RNG = np.random.default_rng(0)
@@ -51,10 +51,10 @@ def test_inside_a_round(visit, learner):
         gbviz.read_table(sample_bytes("concrete_strength")), "Strength (MPa)", learner=learner, rounds=5
     )
     assert "g₅ = −∂L/∂F = y − F" in visitor.open("Inside this round").text
-    assert f"“{model.history.feature[5]}” wins" in visitor.open(BEATS[1]).text
+    assert f"“{model.history.feature[5]}” wins" in visitor.open(STAGES[1]).text
     assert visitor.page.locator(".gb-panel").count() == 9
-    assert ("Weighted basis functions" if learner == "spline" else "824 rows") in visitor.open(BEATS[2]).text
-    assert f"F₅ = F₄ + {number(model.history.step[5], 4)} × h₅" in visitor.open(BEATS[3]).text
+    assert ("Weighted basis functions" if learner == "spline" else "824 rows") in visitor.open(STAGES[2]).text
+    assert f"F₅ = F₄ + {number(model.history.step[5], 4)} × h₅" in visitor.open(STAGES[3]).text
     assert "F₆ = F₅" in visitor.press("Next round").text
     assert visitor.open("Watch").round == 6
 
@@ -156,7 +156,7 @@ def test_users_text_stays_text(visit, tmp_path):
 
     for view in VIEWS:
         visitor.open(view)
-        for part in {"Inside this round": BEATS, "Explain": ("Importance", "One row", "Effects")}.get(
+        for part in {"Inside this round": STAGES, "Explain": ("Importance", "One row", "Effects")}.get(
             view, ()
         ):
             visitor.open(part)
@@ -165,7 +165,7 @@ def test_users_text_stays_text(visit, tmp_path):
     assert all(
         name in seen[where]
         for name in names[:3]
-        for where in ("Data", "Effects", "One row", "Predict", BEATS[1])
+        for where in ("Data", "Effects", "One row", "Predict", STAGES[1])
     )
     assert all(name in seen[where] for name in (names[0], names[2]) for where in ("Watch", "Importance"))
     assert all(text in seen[where] for text in (names[3], *labels) for where in ("Watch", "Data"))

@@ -1,5 +1,5 @@
 // Starts the player inside Streamlit, which calls this again for new data or a new theme.
-import { Board } from "./board.js";
+import { Dashboard } from "./dashboard.js";
 
 // On the window, so that the library and the round outlive a change of view.
 window.gbviz ??= {};
@@ -14,17 +14,17 @@ kept.plotly ??= new Promise((resolve, reject) => {
 });
 
 export default function mount({ data, parentElement: host, setStateValue }) {
-  // Python moves the player by sending a new cue: an id and a round, ahead of the packet.
+  // Python moves the player by sending a new cue: an id and a round, ahead of the payload.
   const [cue, round] = new Uint32Array(data.slice(0, 8).buffer);
   host.report = (m) => setStateValue("round", [kept.cue, m]);
-  host.board ??= kept.plotly.then((plotly) => new Board(host, plotly, (m) => host.report(m), kept));
-  host.board.then((board) => {
+  host.dashboard ??= kept.plotly.then((plotly) => new Dashboard(host, plotly, (m) => host.report(m), kept));
+  host.dashboard.then((dashboard) => {
     const cued = cue !== 0 && cue !== kept.cue;
     if (cued) kept.cue = cue;
-    board.load(data.subarray(8), cued ? round : null);
+    dashboard.load(data.subarray(8), cued ? round : null);
   });
   return () => {
-    host.board?.then((board) => board.destroy());
-    host.board = null;
+    host.dashboard?.then((dashboard) => dashboard.destroy());
+    host.dashboard = null;
   };
 }

@@ -18,7 +18,7 @@ export function listenForKeys(actions, ownSlider, signal) {
       if (!Object.hasOwn(actions, key) || event.ctrlKey || event.metaKey || event.altKey) return;
       if (target !== ownSlider && target !== document.body) {
         if (target.closest(FIELDS) || (key !== " " && target.closest(SLIDERS))) return;
-        if (tabbing && (key === " " || !target.closest(".gb-board"))) return;
+        if (tabbing && (key === " " || !target.closest(".gb-dashboard"))) return;
       }
       event.preventDefault();
       event.stopPropagation();

@@ -1,7 +1,7 @@
 // One chart. While rounds change, a canvas paints its moving traces; at rest Plotly takes them over.
 import { axisMaps } from "./axes.js";
+import { Moving } from "./deserialize.js";
 import { element, setText } from "./dom.js";
-import { Moving } from "./packet.js";
 import { paintCursor, paintTrace } from "./paint.js";
 import { styled, styledLayout } from "./style.js";
 
@@ -25,9 +25,9 @@ export class Panel {
     this.note = element("p");
     this.plot = element("div", { class: "gb-plot", click: (event) => this.click(event, jump) });
     this.canvas = element("canvas");
-    this.stage = element("div", { class: "gb-stage" }, this.plot, this.canvas);
+    this.area = element("div", { class: "gb-chart" }, this.plot, this.canvas);
     const head = element("header", {}, this.title, this.menu, this.key);
-    this.root = element("section", { class: "gb-panel" }, head, this.note, this.stage);
+    this.root = element("section", { class: "gb-panel" }, head, this.note, this.area);
     this.revision = 0;
   }
 
@@ -109,7 +109,7 @@ export class Panel {
     const data = this.traces
       .filter((trace) => withMoving || !movingKey(trace))
       .map((trace) => this.current(trace));
-    const [width, height] = [Math.max(this.stage.clientWidth, 50), Math.max(this.stage.clientHeight, 50)];
+    const [width, height] = [Math.max(this.area.clientWidth, 50), Math.max(this.area.clientHeight, 50)];
     const layout = {
       ...styledLayout(this.chart.figure.layout, this.style),
       width,
@@ -181,7 +181,7 @@ export class Panel {
 
   get resized() {
     const { width, height } = this.plot.layout ?? {};
-    return width !== this.stage.clientWidth || height !== this.stage.clientHeight;
+    return width !== this.area.clientWidth || height !== this.area.clientHeight;
   }
 
   destroy() {

@@ -1,5 +1,5 @@
 // Starts the player in an exported file.
-import { Board } from "./board.js";
+import { Dashboard } from "./dashboard.js";
 
 async function embedded(name) {
   const text = document.getElementById(`${name}-data`).textContent;
@@ -12,8 +12,8 @@ library.textContent = await (await embedded("plotly")).text();
 document.head.append(library);
 
 for (const name of ["player", "effects"]) {
-  const board = new Board(document.getElementById(name), window.Plotly, () => {});
+  const dashboard = new Dashboard(document.getElementById(name), window.Plotly, () => {});
   const bytes = new Uint8Array(await (await embedded(name)).arrayBuffer());
-  board.load(bytes, 0);
-  matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => board.restyle());
+  dashboard.load(bytes, 0);
+  matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => dashboard.restyle());
 }

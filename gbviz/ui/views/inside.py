@@ -1,52 +1,52 @@
-"""Inside this round: four beats, beside five worked rows."""
+"""Inside this round: four stages, beside five worked rows."""
 
 import streamlit as st
 
-from gbviz.analysis.anatomy import Anatomy
+from gbviz.analysis.round_detail import RoundDetail
 from gbviz.analysis.run import Run
-from gbviz.present import beats
-from gbviz.present.learner_beat import learner_beat
+from gbviz.present import stages
+from gbviz.present.learner_stage import learner_stage
 from gbviz.present.words import number, subscript
 from gbviz.ui import boards
 from gbviz.ui.state import State
 from gbviz.ui.text import grid, say
 from gbviz.ui.widgets import page_of, tabs
 
-BEATS = ("1 · The residuals", "2 · The contest", "3 · The learner", "4 · The step")
+STAGES = ("1 · The residuals", "2 · The contest", "3 · The learner", "4 · The step")
 
 
 def draw(state: State, run: Run, m: int) -> None:
-    chosen = tabs("Beat", BEATS, disabled=m == 0)
+    chosen = tabs("Stage", STAGES, disabled=m == 0)
     if m == 0:
-        _beat(state, (run.id, 0), beats.start_beat(run), m)
+        _stage(state, (run.id, 0), stages.start_stage(run), m)
         return
-    this = state.remember("anatomy", (run.id, m), lambda: Anatomy(run, m))
+    this = state.remember("round detail", (run.id, m), lambda: RoundDetail(run, m))
     main, side = st.columns([1.85, 1], gap="medium")
     with side:
         _worked_rows(this)
         page = (
-            page_of("Candidates", len(run.data.features), beats.CANDIDATES_A_PAGE)
-            if chosen == BEATS[1]
+            page_of("Candidates", len(run.data.features), stages.CANDIDATES_A_PAGE)
+            if chosen == STAGES[1]
             else 0
         )
     builders = [
-        beats.residuals_beat,
-        lambda this: beats.contest_beat(this, page),
-        learner_beat,
-        beats.step_beat,
+        stages.residuals_stage,
+        lambda this: stages.contest_stage(this, page),
+        learner_stage,
+        stages.step_stage,
     ]
     key = run.id, m, chosen, page
     with main:
-        _beat(state, key, state.remember("beat", key, lambda: builders[BEATS.index(chosen)](this)), m)
+        _stage(state, key, state.remember("stage", key, lambda: builders[STAGES.index(chosen)](this)), m)
 
 
-def _beat(state: State, key: object, beat: beats.Beat, m: int) -> None:
-    say(beat.story, lead=f"Round {m:,}.")
-    say(beat.formula, "formula")
-    boards.charts(state, "beat-charts", key, lambda: beat.panels, beat.columns)
+def _stage(state: State, key: object, stage: stages.Stage, m: int) -> None:
+    say(stage.story, lead=f"Round {m:,}.")
+    say(stage.formula, "formula")
+    boards.charts(state, "stage-charts", key, lambda: stage.panels, stage.columns)
 
 
-def _worked_rows(this: Anatomy) -> None:
+def _worked_rows(this: RoundDetail) -> None:
     model, m, table = this.run.model, subscript(this.m), this.worked_table()
     say("Five real rows", "heading")
     header = [

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from gbviz.analysis.run import Run
-from gbviz.player.boards import compare_board, watch_board
+from gbviz.player.dashboards import compare_dashboard, watch_dashboard
 from gbviz.present.rounds import RUN_LETTERS
 from gbviz.ui import boards
 from gbviz.ui.state import State
@@ -12,7 +12,7 @@ MOST_PINS = len(RUN_LETTERS) - 1
 
 
 def watch(state: State, run: Run) -> None:
-    boards.player(state, "watch", (run.id, state.mark_every), lambda: watch_board(run, state.mark_every))
+    boards.player(state, "watch", (run.id, state.mark_every), lambda: watch_dashboard(run, state.mark_every))
 
 
 def compare(state: State, run: Run) -> None:
@@ -36,4 +36,4 @@ def compare(state: State, run: Run) -> None:
             "Pin a run, then change anything in the sidebar: the runs play side by side. Two can be pinned."
         )
     runs = [*state.pins, run]
-    boards.player(state, "compare", [one.id for one in runs], lambda: compare_board(runs))
+    boards.player(state, "compare", [one.id for one in runs], lambda: compare_dashboard(runs))

@@ -1,7 +1,7 @@
-// Reads what packet.py writes.
+// Reads what serialize.py writes.
 const GAP = -32768;
 
-export const packetId = (bytes) => bytes.subarray(0, 16).join();
+export const payloadId = (bytes) => bytes.subarray(0, 16).join();
 
 function inRows(numbers, across) {
   if (!across) return numbers;
@@ -33,7 +33,7 @@ export class Moving {
   }
 }
 
-export function unpack(bytes) {
+export function deserialize(bytes) {
   const body = 20 + new DataView(bytes.buffer, bytes.byteOffset).getUint32(16, true);
   const arrays = new Map();
   const array = (Kind, [from, to]) => {

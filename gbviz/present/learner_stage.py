@@ -1,22 +1,22 @@
-"""The beat that shows a round's weak learner, whichever kind it is."""
+"""The stage that shows a round's weak learner, whichever kind it is."""
 
-from gbviz.analysis.anatomy import Anatomy
 from gbviz.analysis.effects import along
+from gbviz.analysis.round_detail import RoundDetail
 from gbviz.boosting.learners.curves import Curve
 from gbviz.boosting.learners.sigmoids import Sigmoid
 from gbviz.boosting.learners.trees import Tree
 from gbviz.present.axes import feature_axis
-from gbviz.present.beats import Beat
+from gbviz.present.stages import Stage
 from gbviz.present.theme import LEARNER, TALL, axis, figure, line, panel, tint
 from gbviz.present.tree_diagram import tree_figure
 from gbviz.present.words import count, number, subscript
 
 
-def learner_beat(this: Anatomy) -> Beat:
+def learner_stage(this: RoundDetail) -> Stage:
     weak, h = this.weak, f"h{subscript(this.m)}"
     if isinstance(weak, Tree):
         chart, leaves = tree_figure(weak, this.run.model.columns)
-        return Beat(
+        return Stage(
             f"The winner starts a tree, which sorts the rows into {leaves} groups by asking questions.",
             f"{h}(x) = mean g in the row's group, from {number(this.h.min())} to {number(this.h.max())}",
             [panel("The tree", chart, height=max(5 + 3 * leaves, TALL))],
@@ -34,7 +34,7 @@ def learner_beat(this: Anatomy) -> Beat:
     chart = figure([*bumps, *whole, *x.knot_marks(0)], x.layout(), axis(f"Learner {h}"))
     assert isinstance(weak, Curve | Sigmoid)
     story, formula = _about_curve(weak) if isinstance(weak, Curve) else _about_sigmoid(weak)
-    return Beat(story, f"{h}(x) = {formula}".replace("+ −", "− "), [panel("The learner", chart)], 1)
+    return Stage(story, f"{h}(x) = {formula}".replace("+ −", "− "), [panel("The learner", chart)], 1)
 
 
 def _about_curve(curve: Curve) -> tuple[str, str]:

@@ -3,17 +3,17 @@ import pandas as pd
 import plotly.graph_objects as go
 import pytest
 
-from gbviz.analysis.anatomy import Anatomy
 from gbviz.analysis.effects import waterfall
+from gbviz.analysis.round_detail import RoundDetail
 from gbviz.analysis.run import Run
 from gbviz.analysis.scores import score_rows
 from gbviz.boosting.learners import LEARNERS
-from gbviz.player.boards import compare_board, watch_board
-from gbviz.player.film import Film
-from gbviz.player.packet import GAP, Frames, Moving, pack
-from gbviz.present import beats
+from gbviz.player.animation import Animation
+from gbviz.player.dashboards import compare_dashboard, watch_dashboard
+from gbviz.player.serialize import GAP, Frames, Moving, serialize
+from gbviz.present import stages
 from gbviz.present.effects import effect_panels, importance_panels, waterfall_panel
-from gbviz.present.learner_beat import learner_beat
+from gbviz.present.learner_stage import learner_stage
 from gbviz.present.scores import agreement_panel
 
 
@@ -47,16 +47,20 @@ def still(part):
 )
 def test_every_figure_is_valid_plotly(mixed, options_for, learner, loss, features):
     run = finished(mixed, options_for(loss, learner=learner, rounds=20, features=features))
-    model, this, x = run.model, Anatomy(run, 3), run.data.x[:, 0]
+    model, this, x = run.model, RoundDetail(run, 3), run.data.x[:, 0]
     told = [
-        beats.start_beat(run),
-        beats.residuals_beat(this),
-        beats.contest_beat(this, 0),
-        learner_beat(this),
-        beats.step_beat(this),
+        stages.start_stage(run),
+        stages.residuals_stage(this),
+        stages.contest_stage(this, 0),
+        learner_stage(this),
+        stages.step_stage(this),
     ]
     panels = [
-        *(panel for board in (watch_board(run), compare_board([run, run]), *told) for panel in board.panels),
+        *(
+            panel
+            for dashboard in (watch_dashboard(run), compare_dashboard([run, run]), *told)
+            for panel in dashboard.panels
+        ),
         *effect_panels(run, 9, [0, 1]),
         *importance_panels(model, 9, [0, 1]),
         waterfall_panel(model, 9, x, waterfall(model, 9, x)),
@@ -70,13 +74,15 @@ def test_every_figure_is_valid_plotly(mixed, options_for, learner, loss, feature
 @pytest.mark.parametrize("learner", LEARNERS)
 def test_frames_hold_the_engines_numbers(mixed, options_for, learner):
     run = finished(mixed, options_for("logistic", learner=learner, depth=1, rounds=20))
-    film, model = Film(run), run.model
-    rows = mixed.iloc[run.data.positions[film.rows]]
-    np.testing.assert_allclose(decoded(film.predictions)[12], model.predict(rows, round=12), atol=1e-4)
-    train = rows.iloc[: len(film.train)]
-    averaged = [model.raw_score(train.assign(Age=age), round=12).mean() for age in film.axes[1].grid[::19]]
+    animation, model = Animation(run), run.model
+    rows = mixed.iloc[run.data.positions[animation.rows]]
+    np.testing.assert_allclose(decoded(animation.predictions)[12], model.predict(rows, round=12), atol=1e-4)
+    train = rows.iloc[: len(animation.train)]
+    averaged = [
+        model.raw_score(train.assign(Age=age), round=12).mean() for age in animation.axes[1].grid[::19]
+    ]
     np.testing.assert_allclose(
-        decoded(film.curve(1))[12, ::19], model.loss.predict(np.array(averaged)), atol=1e-4
+        decoded(animation.curve(1))[12, ::19], model.loss.predict(np.array(averaged)), atol=1e-4
     )
 
 
@@ -88,7 +94,7 @@ def test_an_outlier_does_not_cost_the_other_rows_their_precision():
 @pytest.mark.parametrize(
     ("features", "rounds", "learner"), [(2, 10_000, "tree"), (12, 10_000, "spline"), (1999, 300, "linear")]
 )
-def test_a_board_is_at_most_25_mb(features, rounds, learner):
+def test_a_dashboard_is_at_most_25_mb(features, rounds, learner):
     rng = np.random.default_rng(0)
     table = pd.DataFrame(rng.normal(size=(1800, features + 1)).round(2)).add_prefix(
         "Some longer column name "
@@ -97,4 +103,4 @@ def test_a_board_is_at_most_25_mb(features, rounds, learner):
         table, {"target": table.columns[-1], "rounds": rounds, "learner": learner, "learning_rate": 0.01}
     )
     assert run.model.last_round == rounds
-    assert len(pack(watch_board(run))) < 25e6
+    assert len(serialize(watch_dashboard(run))) < 25e6

@@ -1,4 +1,4 @@
-"""A board as bytes: a JSON header, then its arrays. web/packet.js reads it."""
+"""A dashboard as bytes: a JSON header, then its arrays. web/deserialize.js reads it."""
 
 import json
 import struct
@@ -54,20 +54,20 @@ class Moving:
 
 
 @dataclass
-class Transport:
+class Timeline:
     best: int | None  # None when nothing is held out
     sentences: list[str]  # rounds 0..M
     chosen: list[int] = field(default_factory=list)  # rounds 1..M
 
 
 @dataclass
-class Board:
+class Dashboard:
     panels: list[Panel]
     columns: int = 2
-    transport: Transport | None = None  # a board with a transport and panels fills the screen
+    timeline: Timeline | None = None  # a dashboard with a timeline and panels fills the screen
 
 
-def pack(board: Board) -> bytes:
+def serialize(dashboard: Dashboard) -> bytes:
     chunks: list[bytes] = []
     stored: dict[int, tuple[np.ndarray, list[int]]] = {}  # holds each array, so that its id stays its own
     size = 0
@@ -88,5 +88,5 @@ def pack(board: Board) -> bytes:
             return {"$codes": store(value.codes, "<i2"), "width": value.codes.shape[1], **parts}
         return vars(value) if is_dataclass(value) else value.item()
 
-    header = json.dumps(board, default=describe, allow_nan=False, separators=(",", ":")).encode()
+    header = json.dumps(dashboard, default=describe, allow_nan=False, separators=(",", ":")).encode()
     return b"".join([uuid.uuid4().bytes, struct.pack("<I", len(header)), header, *chunks])

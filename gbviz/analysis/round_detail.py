@@ -12,7 +12,7 @@ from gbviz.boosting.learners.base import Contest, Rows, Weak
 WORKED_ROWS = 5
 
 
-class Anatomy:
+class RoundDetail:
     """Round m >= 1. Round 0 is the same search with F = 0 and h = 1; see `constant_search`."""
 
     def __init__(self, run: Run, m: int) -> None:

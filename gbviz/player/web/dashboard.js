@@ -1,19 +1,20 @@
 // A grid of panels, with the player's controls above it if it has rounds to play.
+
+import { Controls } from "./controls.js";
+import { deserialize, payloadId } from "./deserialize.js";
 import { element } from "./dom.js";
-import { packetId, unpack } from "./packet.js";
 import { Panel } from "./panel.js";
 import { pageStyle } from "./style.js";
-import { Transport } from "./transport.js";
 
 const REST_MS = 400;
 const REPORT_MS = 120; // without panels, Python draws the round and must hear of it sooner
 
-export class Board {
-  // `report(round)` tells the host where the player has come to rest. `kept.round` survives this board.
+export class Dashboard {
+  // `report(round)` tells the host where the player has come to rest. `kept.round` survives this dashboard.
   constructor(host, plotly, report, kept = {}) {
     Object.assign(this, { plotly, report, kept, panels: [], life: new AbortController() });
     this.grid = element("div", { class: "gb-grid" });
-    this.root = element("div", { class: "gb-board" }, this.grid);
+    this.root = element("div", { class: "gb-dashboard" }, this.grid);
     host.append(this.root);
     this.observer = new ResizeObserver(() => requestAnimationFrame(() => this.restyle()));
     this.observer.observe(this.root);
@@ -28,37 +29,37 @@ export class Board {
   // `cue` is a round to jump to, or null to stay.
   load(bytes, cue) {
     if (cue !== null) {
-      this.transport?.stop();
+      this.controls?.stop();
       this.kept.round = cue;
       this.kept.told = cue;
     }
-    if (packetId(bytes) === this.id) {
-      if (cue !== null) this.transport?.go(cue);
+    if (payloadId(bytes) === this.id) {
+      if (cue !== null) this.controls?.go(cue);
       return this.restyle();
     }
-    this.id = packetId(bytes);
-    this.spec = unpack(bytes);
-    const { panels, columns, transport } = this.spec;
+    this.id = payloadId(bytes);
+    this.spec = deserialize(bytes);
+    const { panels, columns, timeline } = this.spec;
     while (this.panels.length > panels.length) this.panels.pop().destroy();
     while (this.panels.length < panels.length) {
-      this.panels.push(new Panel(this.plotly, (round) => this.transport.go(round)));
+      this.panels.push(new Panel(this.plotly, (round) => this.controls.go(round)));
       this.grid.append(this.panels.at(-1).root);
     }
-    if (transport && !this.transport) {
-      this.transport = new Transport(
+    if (timeline && !this.controls) {
+      this.controls = new Controls(
         (m, fast) => this.show(m, fast),
         () => this.present(),
         this.life.signal,
       );
-      this.root.prepend(this.transport.root);
+      this.root.prepend(this.controls.root);
     }
     this.grid.style.setProperty("--columns", columns);
-    this.root.classList.toggle("gb-fills", Boolean(transport && panels.length));
+    this.root.classList.toggle("gb-fills", Boolean(timeline && panels.length));
     this.draw();
     this.root.dataset.loads = Number(this.root.dataset.loads ?? 0) + 1;
   }
 
-  // Tells the stylesheet how much of the screen is taken above the board.
+  // Tells the stylesheet how much of the screen is taken above the dashboard.
   measure() {
     let scrolled = 0;
     for (let node = this.root; node; node = node.parentElement) scrolled += node.scrollTop;
@@ -74,9 +75,9 @@ export class Board {
   draw() {
     this.style = this.measure();
     this.panels.forEach((panel, k) => {
-      panel.load(this.spec.panels[k], this.spec.transport?.chosen, this.style);
+      panel.load(this.spec.panels[k], this.spec.timeline?.chosen, this.style);
     });
-    if (this.transport) this.transport.load(this.spec.transport, this.kept.round ?? 0);
+    if (this.controls) this.controls.load(this.spec.timeline, this.kept.round ?? 0);
     else for (const panel of this.panels) panel.show(0, false);
   }
 
@@ -101,15 +102,15 @@ export class Board {
 
   rest() {
     this.timer = null;
-    if (this.transport.playing && this.panels.length) return;
-    this.restyle(); // what stands above the board may have changed
+    if (this.controls.playing && this.panels.length) return;
+    this.restyle(); // what stands above the dashboard may have changed
     for (const panel of this.panels) panel.rest();
     this.root.dataset.resting = "";
     this.tell();
   }
 
   tell() {
-    if (!this.transport || this.kept.told === this.kept.round) return;
+    if (!this.controls || this.kept.told === this.kept.round) return;
     this.kept.told = this.kept.round;
     this.report(this.kept.round);
   }
@@ -122,7 +123,7 @@ export class Board {
   destroy() {
     this.life.abort();
     this.observer.disconnect();
-    this.transport?.stop();
+    this.controls?.stop();
     clearTimeout(this.timer);
     for (const panel of this.panels) panel.destroy();
     this.root.remove();

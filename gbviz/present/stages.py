@@ -1,11 +1,11 @@
-"""The four beats of a round: what happens, its formula with this round's numbers, and its pictures."""
+"""The four stages of a round: what happens, its formula with this round's numbers, and its pictures."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from gbviz.analysis.anatomy import Anatomy, constant_search
 from gbviz.analysis.effects import along, baseline, effects
+from gbviz.analysis.round_detail import RoundDetail, constant_search
 from gbviz.analysis.run import Run
 from gbviz.boosting.learners.base import Rows, Weak
 from gbviz.boosting.learners.trees import Tree
@@ -35,27 +35,27 @@ MOST_DOTS = 600
 CANDIDATES_A_PAGE = 9
 
 
-class Beat(NamedTuple):
+class Stage(NamedTuple):
     story: str
     formula: str
     panels: list[Panel]
     columns: int = 2
 
 
-def start_beat(run: Run) -> Beat:
+def start_stage(run: Run) -> Stage:
     model = run.model
     best = dots([model.start], model.train_errors[:1], FIT, "Best constant r₀", 13, 1)
     chart = figure([line(*constant_search(run), DATA), best], axis("Constant r"), axis(model.loss.error_name))
-    return Beat(
+    return Stage(
         "Round 0 has no learner. It tries every constant guess and keeps the one with the least loss. "
-        "Step to round 1 to see the four beats that every later round repeats.",
+        "Step to round 1 to see the four stages that every later round repeats.",
         f"F₀ = r₀ = argmin Σ L(y, r) = {number(model.start, 4)},  where L = {model.loss.formula}",
         [panel("Error against the constant", chart)],
         1,
     )
 
 
-def residuals_beat(this: Anatomy) -> Beat:
+def residuals_stage(this: RoundDetail) -> Stage:
     loss, data, shown = this.run.model.loss, this.run.data, _shown(this)
     misses = data.actual[: len(this.g)] - loss.predict(this.before)
     ring = {"symbol": "circle-open"}
@@ -70,7 +70,7 @@ def residuals_beat(this: Anatomy) -> Beat:
     note = f"{len(shown):,} of {len(this.g):,} training rows drawn." * (len(shown) < len(this.g))
     i = this.worked[-1]
     y, f, g = (number(values[i], 4) for values in (this.y, this.before, this.g))
-    return Beat(
+    return Stage(
         "First, measure what is still wrong. The loss turns each row's miss into a residual g: which way, "
         f"and how hard, that row pulls on the model. {loss.gradient_words}",
         f"g{subscript(this.m)} = −∂L/∂F = {loss.gradient_formula}{parameters}\n"
@@ -82,7 +82,7 @@ def residuals_beat(this: Anatomy) -> Beat:
     )
 
 
-def contest_beat(this: Anatomy, page: int) -> Beat:
+def contest_stage(this: RoundDetail, page: int) -> Stage:
     names, scores, winner = this.run.model.features, this.scores, this.weak.feature
     # Rounding may reorder a dead heat, which must not unseat the feature that really won.
     ranked = sorted(range(len(names)), key=lambda j: -scores[j] * (1 + 1e-6 * (j == winner)))
@@ -105,7 +105,7 @@ def contest_beat(this: Anatomy, page: int) -> Beat:
     what = "its best single split" if isinstance(this.weak, Tree) else "its own weak learner"
     total = float(this.g @ this.g)
     left = number(total * (1 - scores[winner]), 6)
-    return Beat(
+    return Stage(
         f"Then each feature offers {what} to match the residuals. {why}.",
         f"score = 1 − Σ(g − h)² / Σg² = 1 − {left} / {number(total, 6)} = {_share(scores[winner])}",
         panels,
@@ -113,7 +113,7 @@ def contest_beat(this: Anatomy, page: int) -> Beat:
     )
 
 
-def step_beat(this: Anatomy) -> Beat:
+def step_stage(this: RoundDetail) -> Stage:
     model, m, j = this.run.model, this.m, this.weak.feature
     now, last, best = subscript(m), subscript(m - 1), number(this.r, 4)
     rs = np.linspace(0, 1, 41) * max(2 * this.r, 1.2 * this.step)
@@ -135,7 +135,7 @@ def step_beat(this: Anatomy) -> Beat:
         worked = f"{number(model.settings.learning_rate)} × {best} = {step}"
     y = axis(model.target.prediction_name, tickformat=".3~%" if model.positive else "", zeroline=False)
     note = "Averaged over the other features." * (len(model.columns) > 1)
-    return Beat(
+    return Stage(
         f"Last, decide how far to go. {how} The learner times the step is added to the model.",
         f"r{now} = argmin Σ L(y, F{last} + r h{now}) = {best},  step = {worked}\n"
         f"F{now} = F{last} + {step} × h{now}",
@@ -153,7 +153,7 @@ def _share(score: float) -> str:
     return f"{number(100 * score)}%"
 
 
-def _shown(this: Anatomy) -> np.ndarray:
+def _shown(this: RoundDetail) -> np.ndarray:
     return np.random.default_rng(0).choice(len(this.g), min(len(this.g), MOST_DOTS), replace=False)
 
 
@@ -164,7 +164,7 @@ def _candidate_values(candidate: Weak, rows: Rows) -> np.ndarray:
     return candidate.values(rows)
 
 
-def _over_residuals(this: Anatomy, j: int, candidate: Weak | None = None, small: bool = False) -> Figure:
+def _over_residuals(this: RoundDetail, j: int, candidate: Weak | None = None, small: bool = False) -> Figure:
     x, shown = feature_axis(this.run, j), _shown(this)[: MOST_DOTS // (1 + small)]
     values = this.run.data.x[j, shown]
     points = dots(

@@ -7,7 +7,7 @@ import numpy as np
 from gbviz.analysis.effects import is_additive, ranked_features
 from gbviz.analysis.run import Run
 from gbviz.boosting.learners.base import Rows
-from gbviz.player.packet import Frames
+from gbviz.player.serialize import Frames
 from gbviz.present.axes import feature_axis, union, window
 
 BYTES = 19_000_000  # for frames and features; the sentences and run charts take up to 4 MB more
@@ -17,9 +17,9 @@ MOST_CURVES = 10
 ZOOM = 8
 
 
-class Film:
+class Animation:
     def __init__(self, run: Run, share: float = 1) -> None:
-        """`share` is this run's part of the bytes that a board may take."""
+        """`share` is this run's part of the bytes that a dashboard may take."""
         self.run, model, data = run, run.model, run.data
         features, frames = len(data.features), model.last_round + 1
         self.additive = is_additive(model)

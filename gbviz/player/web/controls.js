@@ -29,7 +29,7 @@ function button(name, label, click, text = "") {
   );
 }
 
-export class Transport {
+export class Controls {
   // `show(round, fast)` draws a round; `present` toggles the full screen.
   constructor(show, present, signal) {
     Object.assign(this, { show, round: 0, last: 0, playing: false, spokenAt: 0 });
@@ -65,7 +65,7 @@ export class Transport {
       this.speed,
       this.present,
     );
-    this.root = element("div", { class: "gb-transport" }, bar, this.sentence);
+    this.root = element("div", { class: "gb-top" }, bar, this.sentence);
     listenForKeys({ ...moves, " ": () => this.setPlaying(!this.playing) }, this.slider, signal);
   }
 
