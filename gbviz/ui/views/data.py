@@ -1,7 +1,6 @@
 """Data: how the file was read, and each column's type and role."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -119,7 +118,7 @@ def _column(
         if role == "Left out":
             say(f"Left out: {facts.unusable or 'not selected'}", "muted")
     with cells[1]:
-        kind = replace(format, decimal=None)
+        kind = ColumnFormat(format.kind, day_first=format.day_first)
         kinds = KINDS | (ORDERS if kind in ORDERS else {})
         pick(f"Type of column {k}", f"kind-{k}", kinds, kind, set_kind, label_visibility="collapsed")
     with cells[2]:
