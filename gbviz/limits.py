@@ -5,6 +5,7 @@ from gbviz.errors import InputError
 FILE_BYTES = 200 * 2**20
 UNPACKED_BYTES = 1024 * 2**20  # of a workbook or Parquet file
 MODEL_BYTES = 512 * 2**20  # 10,000 of the deepest trees fit well within this
+WORK_INDEX_BYTES = 32 * 2**20  # of the choices in saved work, apart from its tables
 ROWS = 2_000_000
 COLUMNS = 2_000
 CELLS = 100_000_000

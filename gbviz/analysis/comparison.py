@@ -6,36 +6,6 @@ import numpy as np
 
 from gbviz.analysis.run import Run
 from gbviz.boosting.learners.base import Rows
-from gbviz.boosting.settings import SETTINGS, spell
-from gbviz.present.words import count, listed
-
-
-def differences(runs: Sequence[Run]) -> list[str]:
-    """For each run, its settings where the runs differ."""
-    described = [_describe(run) for run in runs]
-    names = dict.fromkeys(name for one in described for name in one)
-    differing = [name for name in names if len({one[name][0] for one in described if name in one}) > 1]
-    return [
-        " · ".join(f"{name}: {one[name][1]}" for name in differing if name in one) or "the same settings"
-        for one in described
-    ]
-
-
-def _describe(run: Run) -> dict[str, tuple[object, str]]:
-    """By label: something to compare, and how to say it."""
-    model = run.model
-    return {
-        "Table": (_fingerprint(run), count(len(run.table), "row")),
-        "Target": (model.target, " = ".join(filter(None, (model.target.name, model.positive)))),
-        "Features": (tuple(model.features), listed(model.features)),
-    } | {
-        SETTINGS[name].label: (value, spell(name, value).split(":")[0])
-        for name, value in model.settings.in_effect().items()
-    }
-
-
-def _fingerprint(run: Run) -> object:
-    return run.table.shape, run.table.head(20).to_numpy(object).astype(str).tobytes()
 
 
 def common_errors(runs: Sequence[Run]) -> tuple[str, list[tuple[np.ndarray, np.ndarray]]]:

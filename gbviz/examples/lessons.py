@@ -1,7 +1,11 @@
 """One-click set-ups. Each claim is checked in tests/examples/test_lessons.py."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
+
+from gbviz.examples.samples import example_file
+from gbviz.modelling.spec import Setup, Spec
 
 
 @dataclass(frozen=True)
@@ -14,12 +18,24 @@ class Lesson:
     size: int = 300
     noise: float = 0.3
 
+    @cached_property
+    def setup(self) -> Setup:
+        return self._with({})
+
+    @cached_property
+    def pins(self) -> tuple[Setup, ...]:
+        return tuple(map(self._with, self.pinned))
+
+    def _with(self, changes: dict[str, Any]) -> Setup:
+        spec = Spec().with_settings(**self.settings | changes)
+        return Setup(example_file(self.sample, self.size, self.noise), spec)
+
 
 LESSONS = {
     "overfit": Lesson(
         "Too many knots overfit",
         "Play, and watch the curve with 40 knots chase single points while the one with 5 stays near the "
-        "true wave. Its training error ends lower, but its held-out error ends higher.",
+        "true wave. With 40 knots the training error ends lower, but the held-out error ends higher.",
         "wave",
         {"knots": 40, "df": None, "rounds": 100, "validation": 0.4},
         [{"knots": 5}],
@@ -48,7 +64,7 @@ LESSONS = {
         "The classic demo takes a fixed step that shrinks as tables grow, and here it is tiny. Line search "
         "works out how far to go, and is further on after 20 rounds than the classic step after 500.",
         "concrete_strength",
-        {"knots": 5, "df": None, "rounds": 500},
+        {"loss": "squared", "knots": 5, "df": None, "rounds": 500},
         [{"step": "two-stage"}],
     ),
     "selection": Lesson(

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from gbviz.analysis.comparison import differences
 from gbviz.analysis.run import Run
 from gbviz.player.animation import Animation
 from gbviz.player.fit_panel import fit_panel
@@ -29,10 +28,10 @@ def watch_dashboard(run: Run, every: int = 100) -> Dashboard:
     return Dashboard(panels, 2, timeline(run))
 
 
-def compare_dashboard(runs: Sequence[Run]) -> Dashboard:
+def compare_dashboard(runs: Sequence[Run], titles: Sequence[str]) -> Dashboard:
     """The last run is the live one; the others are pinned."""
     animations, panels = [Animation(run, 1 / len(runs)) for run in runs], []
-    for letter, animation, settings in zip(RUN_LETTERS, animations, differences(runs), strict=False):
+    for letter, animation, settings in zip(RUN_LETTERS, animations, titles, strict=False):
         animation.limits = union(
             *(other.limits for other in animations if other.run.data.target == animation.run.data.target)
         )

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from gbviz import limits
 from gbviz.errors import InputError
-from gbviz.home import HOME
+from gbviz.locations import APP_FOLDER
 
 FILE_VARIABLE = "GBVIZ_FILE"
 
@@ -17,7 +17,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(
         prog="gbviz", description="Watch gradient boosting happen on your table."
     )
-    parser.add_argument("file", nargs="?", type=Path, metavar="FILE", help="a table to open on")
+    parser.add_argument(
+        "file", nargs="?", type=Path, metavar="FILE", help="a table, or saved work, to open on"
+    )
     parser.add_argument("--port", type=int, metavar="N", help="default: the first free one from 8501")
     parser.add_argument(
         "--host", default="127.0.0.1", metavar="H", help="0.0.0.0 serves everyone on your network"
@@ -33,14 +35,15 @@ def main() -> None:
         parser.exit(2, f"gbviz: {error}\n")
 
     flags = [f"--server.address={arguments.host}"]
-    flags += [f"--browser.serverAddress={arguments.host}"] * (
-        arguments.host not in ("127.0.0.1", "0.0.0.0", "::", "::1")
-    )
-    flags += [f"--server.port={arguments.port}"] * (arguments.port is not None)
-    flags += ["--server.headless=true"] * arguments.no_browser
+    if arguments.host not in ("127.0.0.1", "0.0.0.0", "::", "::1"):
+        flags.append(f"--browser.serverAddress={arguments.host}")
+    if arguments.port is not None:
+        flags.append(f"--server.port={arguments.port}")
+    if arguments.no_browser:
+        flags.append("--server.headless=true")
     from streamlit.web import cli  # slow, and not needed for --help or a refusal
 
-    cli.main(["run", str(HOME / "app.py"), *flags], prog_name="streamlit")
+    cli.main(["run", str(APP_FOLDER / "app.py"), *flags], prog_name="streamlit")
 
 
 def _check_file(path: Path) -> None:

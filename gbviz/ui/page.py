@@ -4,6 +4,7 @@ import logging
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 import streamlit as st
@@ -11,18 +12,22 @@ import streamlit as st
 from gbviz.analysis.run import Run
 from gbviz.errors import InputError
 from gbviz.examples.lessons import LESSONS
+from gbviz.modelling.saved_work import is_saved_work
+from gbviz.modelling.spec import File, Setup
 from gbviz.player import assets
 from gbviz.player.dashboards import timeline
 from gbviz.player.serialize import Dashboard
-from gbviz.ui import boards, presets, sidebar
+from gbviz.ui import browser_tab, dashboards, sessions, sidebar
 from gbviz.ui.command import FILE_VARIABLE
-from gbviz.ui.fitting import fitted
-from gbviz.ui.link import from_link, to_link
-from gbviz.ui.state import VIEWS, File, State
-from gbviz.ui.table import current_table, fit_options, target_facts
+from gbviz.ui.files import open_file
+from gbviz.ui.fitting import fitted, forget_other_runs, run_of
+from gbviz.ui.link import from_link
+from gbviz.ui.place import RESULT_VIEWS, VIEWS
+from gbviz.ui.state import State
+from gbviz.ui.table import forget_other_tables, table_of
 from gbviz.ui.text import say
 from gbviz.ui.views import cautions, data, explain, inside, judge, play, predict, share
-from gbviz.ui.widgets import bound, setter
+from gbviz.ui.widgets import setter, switch
 
 STYLE = (Path(__file__).parent / "page.css").read_text(encoding="utf-8") + assets.STYLE
 PLAYED: dict[str, Callable[[State, Run], None]] = {"Watch": play.watch, "Compare": play.compare}
@@ -33,6 +38,10 @@ AT_A_ROUND: dict[str, Callable[[State, Run, int], None]] = {
     "Predict": predict.draw,
     "Share": share.draw,
 }
+LOST = (
+    "The table that you uploaded in this tab is gone: the page was reloaded, gbviz was restarted, or the "
+    "connection was away for too long. Upload it again. “Save this work”, in Share, keeps it for another day."
+)
 
 
 def draw() -> None:
@@ -41,92 +50,115 @@ def draw() -> None:
     if "state" not in st.session_state:
         st.session_state["state"] = _first_state()
     state: State = st.session_state["state"]
-    _top_row(state)
-    notices, body = st.container(key="notices"), st.container(key="body")
-    table = target = run = None
+    top, notices, body = (st.container(key=name) for name in ("top", "notices", "body"))
+    with notices, _problems_shown(), st.spinner("Reading the table…"):
+        if state.arrived:
+            open_file(state, state.arrived)
+    state.arrived = None
+    with top:
+        _top_row(state)
+    table = spec = run = None
     with notices, _problems_shown():
+        _news_of_files(state)
         with st.sidebar:
             st.html('<div class="gb-brand"><b>gbviz</b> watch boosting learn</div>')
             sidebar.choose_table(state)
         with st.spinner("Reading the table…"):
-            table = current_table(state)
-            target = target_facts(state, table)
-        options = fit_options(state, table, target)
+            forget_other_tables(state)
+            table = table_of(state.setup)
+            spec = table.guesses.complete(state.spec)
+            forget_other_runs(state)
         with st.sidebar:
-            sidebar.choose_target(state, table, target, options)
-            sidebar.choose_settings(state, target, options)
-        if state.view != "Data":
-            while state.pins_to_fit:
-                state.pins.append(fitted(state, table, options | state.pins_to_fit[0], "pin"))
-                state.pins_to_fit.pop(0)
-            run = fitted(state, table, options)
+            target = table.guesses.about(str(spec.target))
+            sidebar.choose_roles(state, table, spec, target)
+            sidebar.choose_settings(state, spec, target)
+        if state.place.view != "Data":
+            for pin in state.pins if state.place.view == "Compare" else ():
+                fitted(pin, state.place.mark_every)
+            run = fitted(state.setup, state.place.mark_every)
             cautions.draw(state, table, run)
-    with body, _problems_shown():
-        if state.view == "Data":
-            data.draw(state, table, target)
-        elif run:
-            _view(state, run)
-    _write_link(state)
+    with body:
+        if state.place.view == "Data":
+            with _problems_shown():
+                data.draw(state, table, spec)
+        _view(has_run=run is not None)
 
 
 @st.fragment
-def _view(state: State, run: Run) -> None:
+def _view(has_run: bool) -> None:
     """A fragment, so that moving the round redraws nothing else."""
+    state: State = st.session_state["state"]
     with _problems_shown():
-        if state.view in PLAYED:
-            PLAYED[state.view](state, run)
-        elif state.view in AT_A_ROUND:
-            boards.player(state, "controls", run.id, lambda: Dashboard([], timeline=timeline(run)))
-            with st.container(key="hint", horizontal=True, vertical_alignment="center"):
-                if state.round == 0 < run.model.best_round and state.view != "Inside this round":
-                    say("This is round 0, where the model has learnt nothing yet.", "note")
-                    label = f"Go to round {run.model.best_round:,}, the best"
-                    st.button(label, on_click=state.go_to, args=[run.model.best_round], type="primary")
-            with st.container(key=f"view-{VIEWS.index(state.view)}"):
-                AT_A_ROUND[state.view](state, run, min(state.round, run.model.last_round))
-    _write_link(state)
+        if has_run:
+            _draw_run(state, run_of(state.setup))
+    with st.container(key="browser-tab"):
+        browser_tab.update(state)
+
+
+def _draw_run(state: State, run: Run) -> None:
+    if not run.advance(0):  # the fit was dropped while the connection was away
+        st.rerun()
+    place, model = state.place, run.model
+    if place.view in PLAYED:
+        PLAYED[place.view](state, run)
+    elif place.view in AT_A_ROUND:
+        is_result = place.view in RESULT_VIEWS
+        dashboards.player(
+            place, "controls", (run.id, is_result), lambda: _controls(run, is_result), model.best_round
+        )
+        with st.container(key=f"view-{VIEWS.index(place.view)}"):
+            m = dashboards.round_wanted(place, model.best_round)
+            AT_A_ROUND[place.view](state, run, min(m, model.last_round))
+
+
+def _controls(run: Run, is_result: bool) -> Dashboard:
+    """A result is about the model so far, so it goes without the sentence on the latest round."""
+    rounds = timeline(run)
+    return Dashboard(
+        [], timeline=replace(rounds, sentences=[""] * len(rounds.sentences)) if is_result else rounds
+    )
 
 
 def _first_state() -> State:
-    state = from_link(_read_link())
+    state = from_link({name: st.query_params.get_all(name) for name in st.query_params})
     if (path := os.environ.get(FILE_VARIABLE)) and Path(path).is_file():
         file = File(Path(path).name, Path(path).read_bytes())
-        if "sample" in st.query_params:
-            state.own = file
-        else:
-            state.open_own(file)
+        if "sample" not in st.query_params:
+            state.arrived = file
+        elif not is_saved_work(file):
+            state.set_aside = (Setup(file),)
+    sessions.note_visit(state.visit)
     return state
 
 
-def _read_link() -> dict[str, list[str]]:
-    return {name: st.query_params.get_all(name) for name in st.query_params}
-
-
-def _write_link(state: State) -> None:
-    link = to_link(state)
-    if link != _read_link():
-        st.query_params.from_dict(link)
-
-
 def _top_row(state: State) -> None:
-    def start(name: str) -> None:
-        presets.start_lesson(state, name)
-        st.session_state["lessons"] = False
-
-    with st.container(horizontal=True, vertical_alignment="center", key="top"):
-        bound(
-            st.segmented_control,
-            "View",
-            "view",
-            state.view,
-            setter(state, "view"),
-            options=VIEWS,
-            required=True,
-            label_visibility="collapsed",
+    lessons = {lesson.title: lesson for lesson in LESSONS.values()}
+    with st.container(horizontal=True, vertical_alignment="center"):
+        switch("View", VIEWS, state.place.view, lambda view: setattr(state.place, "view", view))
+        st.menu_button(
+            "Lessons",
+            list(lessons),
+            icon=":material/school:",
+            key="lessons",
+            on_click=lambda: state.start_lesson(lessons[st.session_state["lessons"]]),
         )
-        with st.popover("Lessons", icon=":material/school:", key="lessons", on_change="rerun"):
-            for name, lesson in LESSONS.items():
-                st.button(lesson.title, on_click=start, args=[name], width="stretch")
+
+
+def _news_of_files(state: State) -> None:
+    def open_anyway(file: File) -> None:
+        state.open(Setup(file))
+        state.place.view = "Data"
+
+    if state.was_lost:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            say(LOST, "warning")
+            st.button("Dismiss", "dismiss-loss", on_click=setter(state, "was_lost"), args=[False])
+    if refusal := state.refusal:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            say(f"{refusal.reason} Your work is as it was.", "problem", f"{refusal.name} was not opened.")
+            if refusal.mendable:
+                st.button("Choose how to read it", on_click=open_anyway, args=[refusal.mendable])
+            st.button("Dismiss", on_click=setter(state, "refusal"), args=[None])
 
 
 @contextmanager

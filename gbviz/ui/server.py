@@ -1,18 +1,14 @@
 """What runs around the page: the guard on requests, plotly.js, start-up and tidying."""
 
 import asyncio
-import ctypes
 import gc
-import platform
 import threading
 import webbrowser
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib import import_module
-from typing import Any
 from urllib.parse import urlsplit
 
-import pyarrow
 import streamlit as st
 from starlette.datastructures import Headers
 from starlette.formparsers import MultiPartParser
@@ -20,15 +16,12 @@ from starlette.middleware import Middleware
 from starlette.responses import FileResponse, PlainTextResponse
 from starlette.routing import Route
 from starlette.types import ASGIApp, Receive, Scope, Send
-from streamlit.runtime import Runtime
-from streamlit.runtime.app_session import AppSession
-from streamlit.runtime.state import SessionState
 
 from gbviz import limits
 from gbviz.player.assets import plotly_script
+from gbviz.ui import sessions
 
 LOOPBACK = ("localhost", "127.0.0.1", "::1")
-SWEEP_SECONDS = 10
 
 
 def page() -> None:
@@ -73,7 +66,7 @@ async def lifespan(app: st.App) -> AsyncIterator[None]:
     if not st.get_option("server.headless"):
         url = f"http://{st.get_option('browser.serverAddress')}:{st.get_option('server.port')}"
         threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
-    sweeper = asyncio.create_task(_sweep())
+    sweeper = asyncio.create_task(sessions.sweep())
     yield
     sweeper.cancel()
 
@@ -84,33 +77,8 @@ def _warm_up() -> None:
     gc.freeze()  # Streamlit collects garbage after every click, and need not search the libraries
 
 
-async def _sweep() -> None:
-    """Streamlit forgets a departed visitor only when the next one leaves, so an idle server would not."""
-    sessions: Any = Runtime.instance()._session_mgr
-    while True:
-        await asyncio.sleep(SWEEP_SECONDS)
-        with sessions._storage_lock:
-            expired = sessions._session_storage._cache.expire()
-        if expired:
-            while expired:
-                _forget(expired.pop()[1].session)
-            return_free_memory()
-
-
-def _forget(session: AppSession) -> None:
-    """Streamlit's own loop may still point at the session, so empty it."""
-    session.shutdown()
-    session._session_state = SessionState()
-    session._fragment_storage.clear()
-
-
-def return_free_memory() -> None:
-    """Arrow's allocator and glibc's both keep freed pages until they are asked for them."""
-    gc.collect()
-    pyarrow.default_memory_pool().release_unused()
-    if platform.libc_ver()[0] == "glibc":
-        ctypes.CDLL(None).malloc_trim(0)
-
-
-ROUTES = [Route("/gbviz/plotly.min.js", lambda request: FileResponse(plotly_script()))]
+ROUTES = [
+    Route("/gbviz/plotly.min.js", lambda request: FileResponse(plotly_script())),
+    Route("/gbviz/closed", sessions.tab_closed, methods=["POST"]),
+]
 MIDDLEWARE = [Middleware(OwnPagesOnly)]

@@ -1,63 +1,59 @@
 """The sidebar: the table, what to predict, and the settings."""
 
-from functools import partial
 from typing import Any
 
 import streamlit as st
 
-from gbviz.boosting.settings import SETTINGS, spell
-from gbviz.examples.samples import SAMPLES
-from gbviz.examples.toys import TOYS
-from gbviz.ui import presets
-from gbviz.ui.state import MARK_INTERVALS, OWN_TABLE, TOY_NOISES, TOY_SIZES, File, State
-from gbviz.ui.table import Table, TargetFacts
+from gbviz.boosting.settings import CLASSIC_DEMO, SETTINGS, spell
+from gbviz.examples.samples import EXAMPLE_LABELS, TOY_NOISES, TOY_SIZES, example_file
+from gbviz.modelling.open_choices import TargetFacts
+from gbviz.modelling.spec import DEFAULT_SETTINGS, Example, File, Setup, Spec
+from gbviz.ui.place import MARK_INTERVALS
+from gbviz.ui.state import State
+from gbviz.ui.table import Table
 from gbviz.ui.widgets import bound, pick, setter, upload
 
 PASTED = "pasted.tsv"
 
 
 def choose_table(state: State) -> None:
-    def uploaded(file: File | None) -> None:
-        if file or (state.own and state.own.name != PASTED):
-            state.open_own(file)
+    def open_table(source: File | str) -> None:
+        if isinstance(source, str):
+            state.open(Setup(example_file(source)))
+        for own in state.set_aside:
+            if own.file == source:
+                state.open(own)
 
-    sources = {OWN_TABLE: f"Yours: {state.own.name}"} if state.own else {}
-    sources |= SAMPLES | {name: toy.label for name, toy in TOYS.items()}
-    pick("Table", "source", sources, state.source, state.open, help="A sample, a made-up table or your own.")
-    if state.source in TOYS:
-        left, right = st.columns(2)
-        with left:
-            sizes = {size: f"{size:,}" for size in TOY_SIZES}
-            pick(
-                "Rows",
-                "size",
-                sizes,
-                state.size,
-                setter(state, "size"),
-                True,
-                help="How many rows to make up.",
-            )
-        with right:
-            noises = {noise: f"{noise:g}" for noise in TOY_NOISES}
-            pick(
-                "Noise",
-                "noise",
-                noises,
-                state.noise,
-                setter(state, "noise"),
-                True,
-                help="How far rows stray from the truth.",
-            )
-    help = "CSV, text, Excel, OpenDocument or Parquet, as it is. It is kept in memory only."
-    upload("Or upload your own", "upload", uploaded, help=help)
-    with st.popover("Paste cells instead", type="tertiary"):
+    file = state.setup.file
+    sources: dict[File | str, str] = {own.file: f"Yours: {own.file.name}" for own in state.own_tables}
+    sources.update(EXAMPLE_LABELS.items())
+    source = file.example.name if file.example else file
+    pick("Table", "source", sources, source, open_table, help="A sample, a made-up table or your own.")
+    if file.example and file.example.size:
+        _shape_toy(state, file.example)
+    help = "CSV, text, Excel, OpenDocument or Parquet, as it is, or saved work. It is kept in memory only."
+    upload("Or upload your own", "upload", setter(state, "arrived"), help=help)
+    with st.popover("Paste cells instead", type="tertiary"), st.container(key="paste"):
         _paste_cells(state)
+
+
+def _shape_toy(state: State, toy: Example) -> None:
+    def reshape(**change: Any) -> None:
+        state.replace_table(Setup(example_file(*toy._replace(**change)), state.spec))
+
+    left, right = st.columns(2)
+    with left:
+        sizes, help = {size: f"{size:,}" for size in TOY_SIZES}, "How many rows to make up."
+        pick("Rows", "size", sizes, toy.size, lambda size: reshape(size=size), True, help=help)
+    with right:
+        noises, help = {noise: f"{noise:g}" for noise in TOY_NOISES}, "How far rows stray from the truth."
+        pick("Noise", "noise", noises, toy.noise, lambda noise: reshape(noise=noise), True, help=help)
 
 
 def _paste_cells(state: State) -> None:
     def pasted() -> None:
         if cells := st.session_state["pasted"]:
-            state.open_own(File(PASTED, cells.encode(errors="replace")))
+            state.arrived = File(PASTED, cells.encode(errors="replace"))
 
     st.text_area(
         "Cells copied from a spreadsheet", key="pasted", placeholder="Paste here, header row included"
@@ -65,88 +61,80 @@ def _paste_cells(state: State) -> None:
     st.button("Use these cells", on_click=pasted)
 
 
-def choose_target(state: State, table: Table, target: TargetFacts, options: dict[str, Any]) -> None:
+def choose_roles(state: State, table: Table, spec: Spec, target: TargetFacts) -> None:
+    """`spec` is the state's, completed."""
+
+    def set_target(name: str) -> None:
+        state.spec = state.spec.with_target(name)
+
     columns = {name: name for name in table.frame}
-    pick("Target", "target", columns, target.name, partial(set_target, state), help="The column to predict.")
-    if "positive" in options:
-        rest = " against the rest" * (len(target.classes) > 2)
-        classes = {label: label + rest for label in target.classes}
-        help = "The model gives the chance of this class."
+    pick("Target", "target", columns, spec.target, set_target, help="The column to predict.")
+    if spec.positive is not None:
+        rest = " against the rest" if len(target.classes) > 2 else ""
         pick(
             "Class to predict",
             "positive",
-            classes,
-            options["positive"],
-            setter(state.choices, "positive"),
-            help=help,
+            {label: label + rest for label in target.classes},
+            spec.positive,
+            lambda label: state.edit(positive=label),
+            help="The model gives the chance of this class.",
         )
-    features, others = options["features"] or [], [name for name in columns if name != target.name]
+    features = list(spec.features or ())
+    others = [name for name in columns if name not in (spec.target, spec.weights, spec.groups)]
     with st.expander(f"Features: {len(features)} of {len(others)}", key="features-fold"):
-        help = "The columns to predict from. The Data view says why any are left out."
         bound(
             st.multiselect,
             "Features",
             "features",
             features,
-            setter(state.choices, "features"),
+            lambda names: state.edit(features=names),
             options=others,
-            help=help,
+            help="The columns to predict from. The Data view says why any are left out.",
         )
 
 
-def set_target(state: State, name: str) -> None:
-    state.choices.target, state.choices.positive = name, None
-
-
-def choose_settings(state: State, target: TargetFacts, options: dict[str, Any]) -> None:
-    shown = [name for name in SETTINGS if name in options]
-    for name in shown:
+def choose_settings(state: State, spec: Spec, target: TargetFacts) -> None:
+    shown = spec.settings_in_effect()
+    for name, value in shown.items():
         if not SETTINGS[name].rare:
-            _setting(state, name, options[name])
+            _setting(state, name, value, target)
     with st.expander("More settings"):
-        for name in shown:
+        for name, value in shown.items():
             if SETTINGS[name].rare:
-                _setting(state, name, options[name])
-        intervals = {every: f"{every:,}" for every in MARK_INTERVALS}
-        help = "How many rounds apart the dots on the training error are."
+                _setting(state, name, value, target)
         pick(
             "Mark the error every",
             "mark_every",
-            intervals,
-            state.mark_every,
-            setter(state, "mark_every"),
+            {every: f"{every:,}" for every in MARK_INTERVALS},
+            state.place.mark_every,
+            setter(state.place, "mark_every"),
             True,
-            help=help,
+            help="How many rounds apart the dots on the training error are.",
         )
     with st.container(horizontal=True):
         if target.is_number:
             help = "Squared loss, unpenalised splines, the two-stage step, 5,000 rounds and no held-out rows."
-            st.button("Classic demo", on_click=presets.classic_demo, args=[state], help=help)
-        st.button("Reset settings", on_click=presets.reset_settings, args=[state])
+            st.button("Classic demo", on_click=state.set, kwargs=CLASSIC_DEMO, help=help)
+        st.button("Reset settings", on_click=state.set, kwargs=DEFAULT_SETTINGS)
 
 
-def _setting(state: State, name: str, value: Any) -> None:
+def _setting(state: State, name: str, value: Any, target: TargetFacts) -> None:
     setting, key = SETTINGS[name], f"setting-{name}"
 
     def store(new: Any) -> None:
-        state.settings[name] = new
+        state.set(**{name: new})
+
+    def is_offered(choice: Any) -> bool:
+        loss = "squared" if choice == "two-stage" else choice if name == "loss" else None
+        return choice == value or loss is None or target.suits(loss)
 
     if setting.choices or setting.stops:
         # A link may hold a number that the app does not offer.
         numbers = sorted({*setting.stops, value} - setting.choices.keys())
-        labels = {option: spell(name, option) for option in (*setting.choices, *numbers)}
+        labels = {option: spell(name, option) for option in (*filter(is_offered, setting.choices), *numbers)}
         pick(setting.label, key, labels, value, store, slider=not setting.choices, help=setting.help)
     elif setting.bounds:
         low, high = setting.bounds
         widget, step = (st.slider, 1) if high <= 100 else (st.number_input, 100 if name == "rounds" else 1)
-        bound(
-            widget,
-            setting.label,
-            key,
-            value,
-            store,
-            min_value=low,
-            max_value=high,
-            step=step,
-            help=setting.help,
-        )
+        limits = {"min_value": low, "max_value": high, "step": step}
+        bound(widget, setting.label, key, value, store, help=setting.help, **limits)

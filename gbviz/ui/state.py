@@ -1,94 +1,91 @@
-"""Everything one visitor has chosen, and the results worth keeping between clicks."""
+"""Everything one visitor has chosen. Results are in cache.py, and can always be made again from this."""
 
-import random
 import uuid
-from collections.abc import Callable
-from dataclasses import asdict, dataclass, field
-from typing import Any, TypeVar
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple
 
-from gbviz.analysis.run import Run
-from gbviz.boosting.settings import Settings
-from gbviz.examples.samples import SAMPLES
-from gbviz.tables.formats import ColumnFormat
+from gbviz.examples.lessons import LESSONS, Lesson
+from gbviz.examples.samples import OPENING_SAMPLE, example_file
+from gbviz.modelling.spec import File, Setup, Spec
+from gbviz.ui.place import Place
 
-T = TypeVar("T")
-OWN_TABLE = "own"
-VIEWS = ("Watch", "Inside this round", "Compare", "Explain", "Judge", "Predict", "Share", "Data")
-TOY_SIZES = (20, 50, 80, 120, 200, 300, 500, 1000, 2000, 5000)
-TOY_NOISES = (0.0, 0.1, 0.2, 0.3, 0.5, 0.75, 1.0)
-MARK_INTERVALS = (1, 5, 10, 20, 25, 50, 100, 200, 250, 500, 1000)
+MOST_OWN_TABLES = 3
 
 
-@dataclass(frozen=True)
-class File:
+class Refusal(NamedTuple):
+    """A file that was not opened, and why."""
+
     name: str
-    data: bytes = field(repr=False, compare=False)
-    id: str = field(default_factory=lambda: uuid.uuid4().hex)  # a new file may have an old name
+    reason: str
+    mendable: File | None = None  # the file, if other reading options might open it
 
 
 @dataclass
-class Choices:
-    """What the visitor has said about one table. None leaves it to gbviz."""
+class Scoring:
+    """What the Predict view has been given."""
 
-    target: str | None = None
-    positive: str | None = None
-    features: list[str] | None = None
-    layout: dict[str, Any] = field(default_factory=dict)  # sheet, separator, header_row, encoding
-    formats: dict[str, ColumnFormat] = field(default_factory=dict)
+    rows: Setup | None = None  # of its Spec, only the reading is used
+    saved_model: File | None = None
+    saved_round: int | None = None  # None is the saved model's best
 
 
 @dataclass
 class State:
-    source: str = next(iter(SAMPLES))  # a sample, a toy or OWN_TABLE
-    own: File | None = None
-    own_choices: Choices = field(default_factory=Choices)  # kept while a sample is open
-    size: int = 300
-    noise: float = 0.3
-    sample_choices: Choices = field(default_factory=Choices)
-    settings: dict[str, Any] = field(default_factory=lambda: asdict(Settings()) | {"loss": None})
-    mark_every: int = 100
-    view: str = VIEWS[0]
-    round: int = 0
-    cue: tuple[int, int] = (0, 0)  # an id and a round: the player jumps when the id changes
-    lesson: str | None = None
-    pins: list[Run] = field(default_factory=list)
-    pins_to_fit: list[dict[str, Any]] = field(default_factory=list)  # a lesson's changes to the settings
-    new_rows: File | None = None
-    new_choices: Choices = field(default_factory=Choices)
-    saved_model: File | None = None
-    kept: dict[str, tuple[object, Any]] = field(default_factory=dict)
+    setup: Setup = field(default_factory=lambda: Setup(example_file(OPENING_SAMPLE)))
+    pins: tuple[Setup, ...] = ()
+    place: Place = field(default_factory=Place)
+    set_aside: tuple[Setup, ...] = ()  # the visitor's own tables that are not open, the latest first
+    scoring: Scoring = field(default_factory=Scoring)
+    arrived: File | None = None  # uploaded or pasted, and yet to be looked at
+    refusal: Refusal | None = None
+    was_lost: bool = False  # this tab had a table of its own, which the server no longer has
+    visit: str = field(default_factory=lambda: uuid.uuid4().hex)
 
     @property
-    def choices(self) -> Choices:
-        return self.own_choices if self.source == OWN_TABLE else self.sample_choices
+    def spec(self) -> Spec:
+        return self.setup.spec
 
-    @choices.setter
-    def choices(self, choices: Choices) -> None:
-        if self.source == OWN_TABLE:
-            self.own_choices = choices
-        else:
-            self.sample_choices = choices
+    @spec.setter
+    def spec(self, spec: Spec) -> None:
+        self.setup = Setup(self.setup.file, spec)
 
-    def remember(self, name: str, key: object, build: Callable[[], T]) -> T:
-        """The result of `build`, made again only when `key` changes. One result is kept for each name."""
-        entry = self.kept.get(name)
-        if entry is None or entry[0] != key:
-            del entry
-            self.kept.pop(name, None)  # free the old one first
-            self.kept[name] = entry = key, build()
-        return entry[1]
+    def edit(self, **roles: Any) -> None:
+        self.spec = replace(self.spec, **roles)
 
-    def go_to(self, m: int) -> None:
-        self.round, self.cue = m, (random.randrange(1, 2**32), m)
+    def set(self, **settings: Any) -> None:
+        self.spec = self.spec.with_settings(**settings)
 
-    def open(self, source: str) -> None:
-        if self.lesson:  # its settings were picked to show a fault, not for use on another table
-            self.settings, self.pins, self.pins_to_fit, self.view = State().settings, [], [], VIEWS[0]
-        self.source, self.sample_choices, self.lesson = source, Choices(), None
-        self.kept.clear()
+    @property
+    def own_tables(self) -> tuple[Setup, ...]:
+        return self.set_aside if self.setup.file.example else (self.setup, *self.set_aside)
 
-    def open_own(self, file: File | None) -> None:
-        """None takes the visitor's table away."""
-        self.own, self.own_choices = file, Choices()
-        if file or self.source == OWN_TABLE:
-            self.open(OWN_TABLE if file else State.source)
+    @property
+    def lesson(self) -> Lesson | None:
+        """The lesson that is on screen exactly as it was written."""
+        for lesson in LESSONS.values():
+            example = self.setup.file.example
+            if (
+                example
+                and example.name == lesson.sample
+                and (lesson.setup, lesson.pins) == (self.setup, self.pins)
+            ):
+                return lesson
+        return None
+
+    def open(self, setup: Setup) -> None:
+        """Another table, to which nothing that was chosen for this one carries over."""
+        view = "Watch" if self.lesson else self.place.view
+        if self.pins and any(self.pins == lesson.pins for lesson in LESSONS.values()):
+            self.pins = ()
+        self.replace_table(setup)
+        self.place = Place(view)
+
+    def replace_table(self, setup: Setup) -> None:
+        is_own = setup.file.example is None
+        others = [own for own in self.own_tables if not (is_own and own.file.name == setup.file.name)]
+        self.set_aside = tuple(others[: MOST_OWN_TABLES - 1 if is_own else MOST_OWN_TABLES])
+        self.setup, self.refusal, self.was_lost = setup, None, False
+
+    def start_lesson(self, lesson: Lesson) -> None:
+        self.open(lesson.setup)
+        self.pins, self.place = lesson.pins, Place("Compare" if lesson.pins else "Watch")

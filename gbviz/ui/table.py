@@ -1,107 +1,61 @@
-"""The table in use, and what the visitor's choices come to on it."""
+"""A Setup's table, and what its Spec comes to on it."""
 
-from dataclasses import dataclass
-from functools import cached_property
-from typing import Any
+from dataclasses import dataclass, replace
 
 import pandas as pd
 
-from gbviz.boosting.losses import LOSSES
-from gbviz.boosting.settings import applies
-from gbviz.examples.samples import sample_bytes
-from gbviz.examples.toys import TOYS
-from gbviz.modelling.features import kind_of
-from gbviz.modelling.roles import guess_target, usable_features
-from gbviz.modelling.target import MAX_CLASSES, classes_of, holds_classes
-from gbviz.modelling.training import default_loss
+from gbviz.errors import InputError
+from gbviz.modelling.open_choices import Guesses
+from gbviz.modelling.saved_work import MOST_PINS
+from gbviz.modelling.spec import File, Setup, Spec
 from gbviz.tables.read import Reading, read
-from gbviz.ui.state import OWN_TABLE, File, State
+from gbviz.ui import cache
+from gbviz.ui.state import State
 
 
-@dataclass(frozen=True)
-class TargetFacts:
-    name: str
-    default_loss: str
-    classes: list[str]  # empty unless it can be read as classes
-    is_number: bool
-    usable: list[str]  # the default features
-
-    def suits(self, loss: str) -> bool:
-        return bool(self.classes) if LOSSES[loss].for_classes else self.is_number
-
-
-@dataclass(eq=False)
+@dataclass(frozen=True, eq=False)
 class Table:
     file: File
     reading: Reading
+    guesses: Guesses
 
     @property
     def frame(self) -> pd.DataFrame:
         return self.reading.table
 
-    @cached_property
-    def guessed_target(self) -> str:
-        return guess_target(self.frame)
+
+def table_of(setup: Setup) -> Table:
+    def build() -> Table:
+        reading = read(setup.file.data, **setup.spec.read_options())
+        return Table(setup.file, reading, Guesses(reading.table))
+
+    return cache.remember("tables", (setup.file, setup.spec.reading), build, MOST_PINS + 2)
 
 
-def current_file(state: State) -> File:
-    if state.source == OWN_TABLE and state.own:
-        return state.own
-    toy, name = TOYS.get(state.source), f"{state.source}.csv"
-    key = state.source, toy and (state.size, state.noise)
-    return state.remember(
-        "file",
-        key,
-        lambda: File(name, toy.csv(state.size, state.noise) if toy else sample_bytes(state.source)),
-    )
+def completed(setup: Setup) -> Setup:
+    """With the target, the features and the rest filled in."""
+    return Setup(setup.file, table_of(setup).guesses.complete(setup.spec))
 
 
-def read_options(state: State) -> dict[str, Any]:
-    return {**state.choices.layout, "formats": dict(state.choices.formats)}
+def forget_other_tables(state: State) -> None:
+    cache.keep_only("tables", [(setup.file, setup.spec.reading) for setup in (state.setup, *state.pins)])
 
 
-def current_table(state: State) -> Table:
-    file, options = current_file(state), read_options(state)
-    return state.remember("table", (file, options), lambda: Table(file, read(file.data, **options)))
+def read_again(state: State, spec: Spec) -> None:
+    """Take on a Spec that reads the file another way, keeping the target and the other choices."""
+    before = columns_of(state.setup)
+    if len(before) > 1:
+        spec = replace(spec, target=completed(state.setup).spec.target)
+    if spec.reading.get("encoding") != state.spec.reading.get("encoding"):
+        after = columns_of(Setup(state.setup.file, spec))
+        if len(after) == len(before):  # the same columns, in other letters
+            spec = spec.renamed(dict(zip(before, after, strict=True)))
+    state.spec = spec
 
 
-def target_facts(state: State, table: Table) -> TargetFacts:
-    chosen = state.choices.target
-    name = chosen if chosen is not None and chosen in table.frame else table.guessed_target
-
-    def find() -> TargetFacts:
-        column, others = table.frame[name], {str(k): v for k, v in table.frame.items() if k != name}
-        has_classes = holds_classes(column) and column.nunique() <= MAX_CLASSES
-        classes = classes_of(column) if has_classes else []
-        facts = TargetFacts(
-            name, default_loss(column), classes, kind_of(column) == "number", usable_features(others)
-        )
-        _suit_settings(state, facts)
-        return facts
-
-    return state.remember("target", (table, name), find)
-
-
-def _suit_settings(state: State, target: TargetFacts) -> None:
-    """A new target keeps the settings, except a loss or step rule that cannot work for it."""
-    settings = state.settings
-    if settings["loss"] and not target.suits(settings["loss"]):
-        settings["loss"] = None
-    if settings["step"] == "two-stage" and (settings["loss"] or target.default_loss) != "squared":
-        settings["step"] = "line-search"
-
-
-def fit_options(state: State, table: Table, target: TargetFacts) -> dict[str, Any]:
-    """The arguments of `gbviz.fit`, without settings that do not apply."""
-    choices = state.choices
-    settings = state.settings | {"loss": state.settings["loss"] or target.default_loss}
-    features = target.usable
-    if choices.features is not None:
-        features = [name for name in table.frame if name in choices.features and name != target.name]
-    options = {
-        "target": target.name,
-        "features": features if features or choices.features is not None else None,
-    }
-    if LOSSES[settings["loss"]].for_classes and target.classes:
-        options["positive"] = choices.positive if choices.positive in target.classes else target.classes[0]
-    return options | {name: value for name, value in settings.items() if applies(name, settings)}
+def columns_of(setup: Setup) -> list[str]:
+    """Empty if the file cannot be read this way."""
+    try:
+        return list(table_of(setup).frame.columns)
+    except InputError:
+        return []

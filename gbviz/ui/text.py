@@ -42,6 +42,6 @@ def preview(table: pd.DataFrame) -> None:
 def bars(heights: Sequence[float]) -> None:
     """A small histogram, for heights from 0 to 1."""
     parts = "".join(
-        f'<i style="height: {max(100 * height, 4 * (height > 0)):.0f}%"></i>' for height in heights
+        f'<i style="height: {max(100 * height, 4 if height else 0):.0f}%"></i>' for height in heights
     )
     st.html(f'<div class="gb-bars" role="img" aria-label="Distribution">{parts}</div>')

@@ -6,20 +6,23 @@ from typing import Any
 
 import streamlit as st
 
-from gbviz.ui.state import File
+from gbviz.modelling.spec import File
+from gbviz.ui.sessions import release_upload
 
 Store = Callable[[Any], object]
 
 
 def bound(widget: Callable[..., Any], label: str, key: str, value: Any, store: Store, **options: Any) -> None:
-    # A value set from elsewhere gets a new widget. Writing to the old one would race with the browser,
-    # whose stale value would then come back looking like a change.
-    renewals = st.session_state.setdefault("renewals", {})
-    current = renewals.get(key, key)
+    """A widget about a column has the column's name in its `key`, never its position."""
+    # A value set from elsewhere gets a new widget, which starts on it. Writing to the old one would race
+    # with the browser, whose stale value would then come back looking like a change.
+    current = _current_key(key)
     if current in st.session_state and st.session_state[current] != value:
-        current = renewals[key] = f"{key}-{uuid.uuid4().hex}"
-    if current not in st.session_state:
-        st.session_state[current] = value
+        current = _renew(key)
+    if widget in (st.selectbox, st.radio):
+        options["index"] = None if value is None else options["options"].index(value)
+    else:
+        options["default" if widget in (st.multiselect, st.segmented_control) else "value"] = value
     widget(label, key=current, on_change=lambda: store(st.session_state[current]), **options)
 
 
@@ -50,14 +53,18 @@ def setter(owner: object, name: str) -> Callable[[Any], None]:
     return lambda value: setattr(owner, name, value)
 
 
-def upload(label: str, key: str, store: Callable[[File | None], object], **options: Any) -> None:
-    """Stores the uploaded file, or None when it is taken away."""
+def upload(label: str, key: str, store: Callable[[File], object], **options: Any) -> None:
+    """A box that hands its file over and is empty again, so it cannot disagree with the file in use."""
+    current = _current_key(f"{key}-box")
 
-    def changed() -> None:
-        file = st.session_state[key]
-        store(file and File(file.name, file.getvalue()))
+    def received() -> None:
+        if file := st.session_state[current]:
+            store(File(file.name, file.getvalue()))
+            release_upload(file.file_id)
+            _renew(f"{key}-box")
 
-    st.file_uploader(label, key=key, on_change=changed, **options)
+    with st.container(key=key):
+        st.file_uploader(label, key=current, on_change=received, **options)
 
 
 def page_of(label: str, items: int, per_page: int) -> int:
@@ -74,3 +81,18 @@ def tabs(label: str, names: Sequence[str], **options: Any) -> str:
     """A row of parts, of which only the chosen one is computed."""
     fixed: dict[str, Any] = {"required": True, "persist_state": "session", "label_visibility": "collapsed"}
     return str(st.segmented_control(label, names, default=names[0], key=label, **fixed, **options))
+
+
+def switch(label: str, names: Sequence[str], value: str, store: Store) -> None:
+    """Like `tabs`, for a choice that is kept in the state."""
+    options = {"options": names, "required": True, "label_visibility": "collapsed"}
+    bound(st.segmented_control, label, label.lower(), value, store, **options)
+
+
+def _current_key(key: str) -> str:
+    return st.session_state.setdefault("renewed keys", {}).get(key, key)
+
+
+def _renew(key: str) -> str:
+    st.session_state["renewed keys"][key] = f"{key}-{uuid.uuid4().hex}"
+    return _current_key(key)

@@ -3,7 +3,7 @@ import pytest
 from sklearn import metrics
 from sklearn.calibration import calibration_curve
 
-from gbviz.analysis.comparison import common_errors, differences
+from gbviz.analysis.comparison import common_errors
 from gbviz.analysis.run import Run
 from gbviz.analysis.scores import calibration, confusion, measures, overfits, score_rows, still_improving
 
@@ -73,4 +73,3 @@ def test_runs_with_different_losses_share_one_measure(run_with):
     assert name == "Mean absolute error"
     assert curves[0][1][9] == pytest.approx((held.Amount - squared.model.predict(held, round=9)).abs().mean())
     np.testing.assert_allclose(curves[1][0], absolute.model.train_errors)
-    assert differences([squared, absolute]) == ["Loss: Squared · Knots: 40", "Loss: Absolute · Knots: 4"]

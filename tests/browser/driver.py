@@ -111,6 +111,18 @@ class Visitor:
         self.page.get_by_role("radio", name=view, exact=True).click()
         return self.settle()
 
+    def start_lesson(self, title):
+        self.page.get_by_role("button", name="Lessons").click()
+        self.page.get_by_role("menuitem", name=title).click()
+        return self.settle()
+
+    def value(self, label):
+        return self.page.get_by_role("combobox", name=label, exact=True).input_value()
+
+    def reload(self):
+        self.page.reload()
+        return self.settle()
+
     def choose(self, label, option):
         box = self.page.get_by_role("combobox", name=label, exact=True)
         box.click()

@@ -84,8 +84,7 @@ def test_ten_visitors_see_only_their_own_tables(visit):
 
 
 def test_an_upload_never_touches_the_disk_and_leaves_with_its_visitor(visit, tmp_path):
-    env = {"TMPDIR": str(tmp_path), "STREAMLIT_SERVER_DISCONNECTED_SESSION_TTL": "1"}
-    with Server(env=env) as server:
+    with Server(env={"TMPDIR": str(tmp_path)}) as server:
         process, visitor = psutil.Process(server.process.pid), visit("rounds=10", url=server.url)
         before, touched = process.memory_info().rss, tmp_path.stat().st_mtime_ns
         written = process.io_counters().write_bytes if hasattr(process, "io_counters") else 0
@@ -93,7 +92,7 @@ def test_an_upload_never_touches_the_disk_and_leaves_with_its_visitor(visit, tmp
         during = process.memory_info().rss
         assert tmp_path.stat().st_mtime_ns == touched
         assert not written or process.io_counters().write_bytes - written < 5e6
-        visitor.page.close()
+        visitor.page.close(run_before_unload=True)
         deadline = time.time() + 90
         while process.memory_info().rss > (before + during) / 2 and time.time() < deadline:
             time.sleep(0.5)

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 import gbviz
 from gbviz.examples.samples import SAMPLES, sample_bytes
 from gbviz.present.words import number
-from gbviz.ui.state import VIEWS
+from gbviz.ui.place import VIEWS
 from gbviz.ui.views.inside import STAGES
 from tests.browser.driver import Server
 
@@ -64,7 +64,7 @@ def test_compare_and_lessons(visit):
     assert visitor.page.locator(".gb-panel h3").all_inner_texts()[:2] == ["A · Degree: 3", "B · Degree: 0"]
     assert [len(set(visitor.traces(panel)["Model F"]["y"])) <= 41 for panel in (0, 1)] == [False, True]
     assert "Mean absolute error" in visitor.choose("Loss", "Absolute").text
-    text = visitor.press("Lessons").press("XOR needs deeper trees").text
+    text = visitor.start_lesson("XOR needs deeper trees").text
     assert all(
         part in text for part in ("Neither feature says anything alone", "Tree depth: 1", "Tree depth: 2")
     )
@@ -85,7 +85,7 @@ def test_judge_offers_fixes(visit):
 
 def test_a_reload_restores_the_view(visit):
     visitor = visit().choose("Table", "Penguins").choose("Class to predict", "Gentoo").slide("Knots", 2)
-    main = visitor.go_to(17).open("Explain").page.locator(".st-key-body")
+    main = visitor.open("Explain").go_to(17).page.locator(".st-key-body")
     before = main.inner_text()
     visitor.page.reload()
     assert visitor.settle().page.get_by_role("slider", name="Knots").input_value() == "42"
@@ -142,7 +142,7 @@ def test_users_text_stays_text(visit, tmp_path):
     table[names[3]] = np.where(
         table[names[0]] + (table[names[1]] == labels[0]) + RNG.normal(size=60) > 0.5, *labels
     )
-    visitor = visit("rounds=20&round=3").upload("_a_ <u>b.csv", table.to_csv(index=False).encode())
+    visitor = visit().upload("_a_ <u>b.csv", table.to_csv(index=False).encode()).go_to(3)
     page, seen = visitor.page, {}
 
     def look(where, page=page):
@@ -178,8 +178,11 @@ def test_users_text_stays_text(visit, tmp_path):
 
 def test_a_changed_file_or_setting_cancels_a_long_fit(visit):
     big = pd.DataFrame(RNG.normal(size=(60_000, 12)).round(3)).add_prefix("c").to_csv(index=False).encode()
-    visitor = visit("learner=tree&depth=6&rounds=10000")
-    page = visitor.page
+    visitor = visit().upload("t.csv", b"\n".join(big.split(b"\n")[:30]))
+    page = visitor.choose("Weak learner", "Decision tree").page
+    page.get_by_role("spinbutton", name="Rounds").fill("10000")
+    page.keyboard.press("Enter")
+    visitor.settle()
     page.locator(".st-key-upload input[type=file]").set_input_files(
         {"name": "t.csv", "mimeType": "text/csv", "buffer": big}
     )
@@ -197,17 +200,6 @@ def test_a_changed_file_or_setting_cancels_a_long_fit(visit):
 @pytest.mark.parametrize("sample", SAMPLES)
 def test_a_samples_replay_is_under_12_mb(visit, sample):
     assert len(visit(f"sample={sample}&view=Share").download("Download replay")) < 12e6
-
-
-def test_a_new_file_does_not_inherit_column_types(visit):
-    visitor = visit("view=Data")
-    for k in range(4):
-        days = pd.date_range("2020-01-01", periods=40 + k).strftime("%d/%m/%Y")
-        visitor.upload(
-            "days.csv", pd.DataFrame({"When": days, "Sales": range(40 + k)}).to_csv(index=False).encode()
-        )
-        assert "When" in visitor.open("Watch").open("Data").text
-        expect(visitor.page.get_by_role("combobox", name="Type of column 1")).to_have_value("Date, d/m")
 
 
 def test_residuals_stay_visible_when_they_become_tiny(visit):

@@ -4,17 +4,16 @@ import numpy as np
 
 import gbviz
 from gbviz.examples.lessons import LESSONS
-from gbviz.examples.samples import sample_bytes
 from gbviz.examples.toys import TOYS
+from gbviz.modelling.open_choices import Guesses
 
 
 def models_of(name):
     """The table, then the pinned models and the live one."""
-    lesson, toy = LESSONS[name], TOYS.get(LESSONS[name].sample)
-    table = gbviz.read_table(toy.csv(lesson.size, lesson.noise) if toy else sample_bytes(lesson.sample))
-    return table, *(
-        gbviz.fit(table, table.columns[-1], **lesson.settings | change) for change in [*lesson.pinned, {}]
-    )
+    lesson = LESSONS[name]
+    table = gbviz.read_table(lesson.setup.file.data)
+    specs = [Guesses(table).complete(setup.spec) for setup in (*lesson.pins, lesson.setup)]
+    return table, *(gbviz.fit(table, **spec.fit_options()) for spec in specs)
 
 
 def from_truth(name, table, model):

@@ -58,7 +58,7 @@ def test_every_figure_is_valid_plotly(mixed, options_for, learner, loss, feature
     panels = [
         *(
             panel
-            for dashboard in (watch_dashboard(run), compare_dashboard([run, run]), *told)
+            for dashboard in (watch_dashboard(run), compare_dashboard([run, run], ["a", "b"]), *told)
             for panel in dashboard.panels
         ),
         *effect_panels(run, 9, [0, 1]),

@@ -2,6 +2,7 @@ import pytest
 
 import gbviz
 from gbviz.modelling.model_file import to_json
+from gbviz.modelling.spec import File, Setup, Spec
 from gbviz.present.snippet import snippet
 
 
@@ -15,6 +16,6 @@ def test_the_snippet_reproduces_the_run(mixed, tmp_path, monkeypatch, settings):
     model = gbviz.fit(
         gbviz.read_table("it's.csv", **reading), 'It\'s "sold"\\', positive="no", rounds=20, **settings
     )
-    scope = {}
-    exec(snippet("it's.csv", reading, model), scope)
+    spec, scope = Spec(reading, 'It\'s "sold"\\', "no", settings={"rounds": 20, **settings}), {}
+    exec(snippet(Setup(File("it's.csv", b""), spec)), scope)
     assert to_json(scope["model"]) == to_json(model)

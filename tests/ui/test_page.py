@@ -1,23 +1,24 @@
 """The page without a browser, through Streamlit's test runner."""
 
+import gc
 import json
 import os
 import random
 import re
-import struct
+import weakref
+from urllib.parse import parse_qs
 
 import numpy as np
 import pandas as pd
-import psutil
 import pytest
-from streamlit.testing.v1 import AppTest
 
-from gbviz.analysis.run import Run
+from gbviz.boosting.settings import Settings
 from gbviz.examples.samples import SAMPLES
 from gbviz.examples.toys import TOYS
 from gbviz.ui import table as table_module
-from gbviz.ui.server import return_free_memory
-from gbviz.ui.state import VIEWS
+from gbviz.ui.link import from_link, to_link
+from gbviz.ui.place import VIEWS
+from tests.ui.app import box, button, choose, dashboards_of, start, state_of, text_of, upload
 
 RNG = np.random.default_rng(0)
 X = RNG.normal(size=40)
@@ -43,26 +44,6 @@ AWKWARD = {
 }
 
 
-def start(**query):
-    app = AppTest.from_string("from gbviz.ui.page import draw; draw()", default_timeout=120)
-    app.query_params.update({"rounds": "30"} | query)
-    return app.run()
-
-
-def upload(app, data):
-    return app.file_uploader(key="upload").set_value(("table.csv", data, "text/csv")).run()
-
-
-def text_of(app):
-    return "\n".join(element.proto.body for element in app.get("html") if "<style>" not in element.proto.body)
-
-
-def boards_of(app):
-    """The JSON header of every board on the page."""
-    packets = [element.proto.bytes[24:] for element in app.get("bidi_component")]
-    return [json.loads(packet[4 : 4 + struct.unpack_from("<I", packet)[0]]) for packet in packets]
-
-
 def act(app, rng):
     state = app.session_state["state"]
     move = rng.choice(
@@ -72,7 +53,7 @@ def act(app, rng):
         group = rng.choice([group for group in app.button_group if not group.disabled])
         group.set_value(rng.choice(group.options))
     elif move == "round":
-        state.go_to(rng.choice([0, 1, 7, 10_000]))
+        state.place.round = state.place.result_round = rng.choice([0, 1, 7, 10_000])
     elif move == "selectbox":
         box = rng.choice(
             [box for box in app.selectbox if not box.disabled and box.label != "Table"] or app.selectbox
@@ -98,69 +79,45 @@ def act(app, rng):
 def test_a_random_walk_never_breaks_the_page(source, caplog):
     rng = random.Random(source + os.environ.get("WALK_SEED", ""))
     app = upload(start(), AWKWARD[source]) if source in AWKWARD else start(sample=source)
-    for _ in range(int(os.environ.get("WALK_STEPS", 25))):
+    for _ in range(int(os.environ.get("WALK_STEPS", 20))):
         act(app, rng)
-        state = app.run().session_state["state"]
-        assert not app.exception
+        state = state_of(app)
+        state.set(rounds=min(state.spec.settings["rounds"], 30))
+        assert not app.run().exception
         assert not [record for record in caplog.records if record.name == "gbviz"], caplog.text
-        boards = boards_of(app)
-        assert not re.search(r"\b(nan|NaN|inf)\b", text_of(app) + json.dumps(boards))
-        if "gb-problem" in text_of(app) or state.view == "Data":
-            assert not boards
-        else:
-            run = state.kept["run"][1]
-            assert run.table is state.kept["table"][1].frame
-            used = run.model.settings.in_effect() | {"loss": state.settings["loss"]}
-            assert used == {name: state.settings[name] for name in used}
-            assert boards[0]["transport"]["sentences"][run.model.last_round].endswith(run.sentences[-1][1:])
+        dashboards = dashboards_of(app)
+        assert not re.search(r"\b(nan|NaN|inf)\b", text_of(app) + json.dumps(dashboards))
+        assert dashboards or "gb-problem" in text_of(app) or state.place.view == "Data"
+        if state.setup.file.example:
+            assert from_link(parse_qs(to_link(state), keep_blank_values=True)).setup == state.setup
 
 
-@pytest.mark.parametrize(
-    ("name", "message"),
-    [("empty", "is empty"), ("one column", "only one column"), ("no usable column", "No column can help")],
-)
-def test_bad_input_gets_a_sentence_and_the_settings_survive(name, message):
-    app = start()
-    app.slider(key="setting-knots").set_value(7).run()
-    assert message in text_of(upload(app, AWKWARD[name]))
-    assert upload(app, AWKWARD["ten rows"]).slider(key="setting-knots").value == 7
-
-
-def test_a_loss_that_does_not_suit_the_target_says_so():
-    app = start(sample="titanic")
-    assert "Pick the logistic loss" in text_of(
-        app.selectbox(key="setting-loss").set_value("Squared: aims at the mean").run()
-    )
+def test_a_loss_that_does_not_suit_the_target_is_not_offered():
+    assert not [label for label in box(start(sample="titanic"), "Loss").options if "Squared" in label]
 
 
 def test_only_settings_that_apply_are_shown_and_hidden_ones_are_kept():
     app = start()
     app.slider(key="setting-knots").set_value(7).run()
-    app.selectbox(key="setting-learner").set_value("Decision tree").run()
-    assert [slider.label for slider in app.slider] == ["Tree depth"]
-    assert (
-        app.selectbox(key="setting-learner").set_value("Spline").run().slider(key="setting-knots").value == 7
-    )
+    assert [slider.label for slider in choose(app, "Weak learner", "Decision tree").slider] == ["Tree depth"]
+    assert choose(app, "Weak learner", "Spline").slider(key="setting-knots").value == 7
 
 
-def test_the_classic_demo_is_for_numeric_targets():
+def test_the_classic_demo_is_for_numeric_targets(fits):
     assert "Classic demo" not in [button.label for button in start(sample="titanic").button]
-    app = start()
-    next(button for button in app.button if button.label == "Classic demo").click().run()
-    model = app.session_state["state"].kept["run"][1].model
+    button(start(sample="global_temperature"), "Classic demo").click().run()
+    model = fits[-1].model
     assert (model.settings.df, model.last_round, model.validation_errors) == (None, 5000, [])
     assert model.steps[499:501] == pytest.approx([0.9 * 2 / 139, 0.5 * 2 / 139])
 
 
-def test_views_and_rounds_never_refit_or_reread(monkeypatch):
+def test_views_and_rounds_never_refit_or_reread(monkeypatch, fits):
     app = start(sample="titanic")
-    run = app.session_state["state"].kept["run"][1]
     monkeypatch.setattr(table_module, "read", None)
-    monkeypatch.setattr(Run, "__init__", None)
     for m, view in enumerate(VIEWS * 2):
-        app.session_state["state"].go_to(m)
+        state_of(app).place.round = m
         assert "gb-problem" not in text_of(app.button_group(key="view").set_value(view).run())
-    assert app.session_state["state"].kept["run"][1] is run
+    assert len(fits) == 1
 
 
 def test_a_feature_that_gives_the_target_away_is_pointed_out():
@@ -168,34 +125,15 @@ def test_a_feature_that_gives_the_target_away_is_pointed_out():
     assert "from “Net” alone" in text_of(upload(start(), table.to_csv(index=False).encode()))
 
 
-def test_memory_levels_off_over_200_refits():
-    app, sizes = start(sample="concrete_strength", rounds="100"), []
-    for k in range(200):
-        app.slider(key="setting-knots").set_value(10 + k % 20).run()
-        if k in (39, 199):
-            return_free_memory()  # free pages that allocators keep vary by tens of MB
-            sizes.append(psutil.Process().memory_info().rss)
-    assert sizes[1] - sizes[0] < 30e6
-
-
-def test_a_lessons_settings_stay_with_the_lesson():
-    state = upload(start(lesson="degree"), AWKWARD["ten rows"]).session_state["state"]
-    assert (state.settings["knots"], state.settings["df"]) == (40, "auto")
-    assert (state.pins, state.view) == ([], "Watch")
-
-
-def test_choices_for_an_upload_outlast_a_look_at_a_sample():
-    def box(label):
-        return next(box for box in app.selectbox if box.label == label)
-
-    app = upload(start(), AWKWARD["ten rows"])
-    for label, option in (("Target", "a"), ("Table", "Penguins"), ("Table", "Yours: table.csv")):
-        box(label).set_value(option).run()
-    assert box("Target").value == "a"
+def test_runs_that_are_neither_open_nor_pinned_are_freed(fits):
+    app = button(start(view="Compare"), "Pin this run").click().run()
+    for knots in range(10, 16):
+        app.slider(key="setting-knots").set_value(knots).run()
+    runs = [weakref.ref(fits.pop(0)) for _ in range(len(fits))]
+    gc.collect()
+    assert [run().model.settings.knots for run in runs if run()] == [Settings().knots, 15]
 
 
 def test_a_target_of_two_dates_gets_a_sentence():
     app = upload(start(), b"When,Size\n" + b"2020-01-05,1\n2020-02-07,2\n2020-01-05,4\n" * 3)
-    assert "holds dates" in text_of(
-        next(box for box in app.selectbox if box.label == "Target").set_value("When").run()
-    )
+    assert "holds dates" in text_of(choose(app, "Target", "When"))

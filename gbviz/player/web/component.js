@@ -14,14 +14,15 @@ kept.plotly ??= new Promise((resolve, reject) => {
 });
 
 export default function mount({ data, parentElement: host, setStateValue }) {
-  // Python moves the player by sending a new cue: an id and a round, ahead of the payload.
-  const [cue, round] = new Uint32Array(data.slice(0, 8).buffer);
-  host.report = (m) => setStateValue("round", [kept.cue, m]);
+  // Python moves the player by sending a cue with a new id, as JSON ahead of the payload.
+  const start = 4 + new DataView(data.buffer, data.byteOffset).getUint32(0, true);
+  const cue = JSON.parse(new TextDecoder().decode(data.subarray(4, start)));
+  host.report = (m) => setStateValue("position", [kept.cue, m, { ...kept.picks }]);
   host.dashboard ??= kept.plotly.then((plotly) => new Dashboard(host, plotly, (m) => host.report(m), kept));
   host.dashboard.then((dashboard) => {
-    const cued = cue !== 0 && cue !== kept.cue;
-    if (cued) kept.cue = cue;
-    dashboard.load(data.subarray(8), cued ? round : null);
+    const cued = cue && cue.id !== kept.cue;
+    if (cued) Object.assign(kept, { cue: cue.id, picks: cue.picks });
+    dashboard.load(data.subarray(start), cued ? cue.round : null);
   });
   return () => {
     host.dashboard?.then((dashboard) => dashboard.destroy());

@@ -1,24 +1,25 @@
 """What a visitor should know before trusting any view."""
 
 from gbviz.analysis.run import Run
-from gbviz.examples.lessons import LESSONS
 from gbviz.modelling.roles import gives_target_away
 from gbviz.present.words import count, listed
-from gbviz.ui.state import Choices, State
+from gbviz.ui.cache import remember
+from gbviz.ui.state import State
 from gbviz.ui.table import Table
 from gbviz.ui.text import say
 
 
 def draw(state: State, table: Table, run: Run) -> None:
-    if state.lesson and state.choices == Choices() and state.view in ("Watch", "Compare"):
-        say(LESSONS[state.lesson].watch, "note", f"{LESSONS[state.lesson].title}.")
+    if (lesson := state.lesson) and state.place.view in ("Watch", "Compare"):
+        say(lesson.watch, "note", f"{lesson.title}.")
     cautions = [question.message for question in table.reading.questions[:1]]
-    cautions += ["You can choose in the Data view."] * bool(cautions)
+    if cautions:
+        cautions.append("You can choose in the Data view.")
     cautions += table.reading.alerts
     if skipped := len(table.frame) - len(run.data.y):
         cautions.append(f"Left out: {count(skipped, 'row')} without a target.")
     key = table, run.model.target, run.model.features
-    if leaks := state.remember("leaks", key, lambda: _leaks(run)):
+    if leaks := remember("leaks", key, lambda: _leaks(run)):
         cautions.append(
             f"The target can be read almost exactly from {listed(leaks, joint='or')} alone. "
             "Take it off the features if you would not know it in advance."

@@ -1,18 +1,19 @@
 """Data: how the file was read, and each column's type and role."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
 import streamlit as st
 
 from gbviz.analysis.profile import Profile, profile
+from gbviz.modelling.spec import Spec
 from gbviz.present.words import count
 from gbviz.tables.formats import ColumnFormat
 from gbviz.tables.read import ENCODINGS, SEPARATORS, Question
-from gbviz.ui.sidebar import set_target
-from gbviz.ui.state import OWN_TABLE, Choices, State
-from gbviz.ui.table import Table, TargetFacts, fit_options
+from gbviz.ui.cache import remember
+from gbviz.ui.state import State
+from gbviz.ui.table import Table, read_again
 from gbviz.ui.text import bars, bullets, preview, say
 from gbviz.ui.widgets import page_of, pick
 
@@ -23,45 +24,50 @@ ORDERS = {
     ColumnFormat("date", day_first=False): "Date, m/d",
 }
 ROLES = {role: role for role in ("Target", "Feature", "Left out")}
-WIDTHS = [2.6, 1.5, 1.5, 2, 3.2, 1.1]
+WIDTHS = [2.3, 2.2, 2, 1.4, 2.9, 1.1]
 
 
-def draw(state: State, table: Table | None, target: TargetFacts | None) -> None:
-    """Without a table or a target there was a problem, which the controls here may mend."""
+def draw(state: State, table: Table | None, spec: Spec | None) -> None:
+    """`spec` is the state's, completed. Without it there was a problem, which the controls here may mend."""
     if table:
         rows, columns = table.frame.shape
         say(f"{table.file.name}: {count(rows, 'row')}, {count(columns, 'column')}", "heading")
-    if state.source == OWN_TABLE:
+    if state.setup.file.example is None:
         _layout_controls(state, table)
     if not table:
         return
-    ask(table.reading.questions, state.choices, "own")
+    ask(table.reading.questions, partial(_set_format, state), "own")
     bullets(table.reading.notes or ["Nothing had to be skipped, converted or merged."])
-    if target:
-        _columns(state, table, target)
+    if spec:
+        _columns(state, table, spec)
     say("Preview", "heading")
     preview(table.frame)
 
 
-def ask(questions: Sequence[Question], choices: Choices, name: str) -> None:
-    for k, question in enumerate(questions[:A_PAGE]):
+def _set_format(state: State, column: str, format: ColumnFormat) -> None:
+    read_again(state, state.spec.with_format(column, format))
+
+
+def ask(questions: Sequence[Question], answer: Callable[[str, ColumnFormat], None], name: str) -> None:
+    for question in questions[:A_PAGE]:
         with st.container(horizontal=True, vertical_alignment="center"):
             say(question.message, "warning")
             for label, format in question.options.items():
                 st.button(
                     label,
-                    f"answer-{name}-{k}-{label}",
-                    on_click=choices.formats.update,
-                    args=[{question.column: format}],
+                    f"answer-{name}-{question.column}-{label}",
+                    on_click=answer,
+                    args=[question.column, format],
                 )
 
 
 def _layout_controls(state: State, table: Table | None) -> None:
-    layout, reading = state.choices.layout, table and table.reading
+    layout, reading = state.spec.reading, table and table.reading
 
     def store(name: str, value: Any) -> None:
-        # Other columns may come of it, to which the choices so far would not apply.
-        state.choices = Choices(layout=({} if name == "sheet" else layout) | {name: value})
+        # A header row found on one sheet says nothing of another.
+        spec = state.spec.with_reading(header_row=None) if name == "sheet" else state.spec
+        read_again(state, spec.with_reading(**{name: value}))
 
     def choose(label: str, name: str, options: dict[Any, str]) -> None:
         used = options.get(getattr(reading, name, None)) if layout.get(name) is None else None
@@ -79,12 +85,12 @@ def _layout_controls(state: State, table: Table | None) -> None:
             choose("Header row", "header_row", {0: "No header"} | {k: f"Row {k}" for k in range(1, 201)})
 
 
-def _columns(state: State, table: Table, target: TargetFacts) -> None:
+def _columns(state: State, table: Table, spec: Spec) -> None:
     say("Columns", "heading")
-    names, features = list(table.frame.columns), fit_options(state, table, target)["features"] or []
+    names, features = list(table.frame.columns), list(spec.features or ())
     first = page_of("Show columns", len(names), A_PAGE) * A_PAGE
     shown = names[first : first + A_PAGE]
-    profiles = state.remember(
+    profiles = remember(
         "profiles", (table, first), lambda: [profile(name, table.frame[name]) for name in shown]
     )
     for cell, title in zip(
@@ -94,23 +100,19 @@ def _columns(state: State, table: Table, target: TargetFacts) -> None:
     ):
         cell.caption(title)
     for k, (name, facts) in enumerate(zip(shown, profiles, strict=True), first + 1):
-        role = "Target" if name == target.name else "Feature" if name in features else "Left out"
+        role = "Target" if name == spec.target else "Feature" if name in features else "Left out"
         _column(state, k, name, facts, table.reading.formats[name], role, features)
 
 
 def _column(
     state: State, k: int, name: str, facts: Profile, format: ColumnFormat, role: str, features: list[str]
 ) -> None:
-    choices = state.choices
-
-    def set_kind(kind: ColumnFormat) -> None:
-        choices.formats[name] = kind
-
     def set_role(new: str) -> None:
         if new == "Target":
-            set_target(state, name)
+            state.spec = state.spec.with_target(name)
         elif role != "Target":
-            choices.features = [other for other in features if other != name] + [name] * (new == "Feature")
+            others = [other for other in features if other != name]
+            state.edit(features=[*others, name] if new == "Feature" else others)
 
     cells = st.columns(WIDTHS, vertical_alignment="center", gap="xsmall")
     with cells[0]:
@@ -120,11 +122,18 @@ def _column(
     with cells[1]:
         kind = ColumnFormat(format.kind, day_first=format.day_first)
         kinds = KINDS | (ORDERS if kind in ORDERS else {})
-        pick(f"Type of column {k}", f"kind-{k}", kinds, kind, set_kind, label_visibility="collapsed")
+        pick(
+            f"Type of column {k}",
+            f"kind-{name}",
+            kinds,
+            kind,
+            partial(_set_format, state, name),
+            label_visibility="collapsed",
+        )
     with cells[2]:
         pick(
             f"Role of column {k}",
-            f"role-{k}",
+            f"role-{name}",
             ROLES,
             role,
             set_role,
@@ -136,4 +145,6 @@ def _column(
     with cells[4]:
         say(facts.summary, "muted")
     with cells[5]:
-        say(f"{facts.missing:,}" + " rows left out" * (role == "Target" and facts.missing > 0))
+        say(
+            f"{facts.missing:,} rows left out" if role == "Target" and facts.missing else f"{facts.missing:,}"
+        )

@@ -7,7 +7,8 @@ from gbviz.analysis.run import Run
 from gbviz.present import stages
 from gbviz.present.learner_stage import learner_stage
 from gbviz.present.words import number, subscript
-from gbviz.ui import boards
+from gbviz.ui import dashboards
+from gbviz.ui.cache import remember
 from gbviz.ui.state import State
 from gbviz.ui.text import grid, say
 from gbviz.ui.widgets import page_of, tabs
@@ -20,7 +21,7 @@ def draw(state: State, run: Run, m: int) -> None:
     if m == 0:
         _stage(state, (run.id, 0), stages.start_stage(run), m)
         return
-    this = state.remember("round detail", (run.id, m), lambda: RoundDetail(run, m))
+    this = remember("round detail", (run.id, m), lambda: RoundDetail(run, m))
     main, side = st.columns([1.85, 1], gap="medium")
     with side:
         _worked_rows(this)
@@ -37,13 +38,13 @@ def draw(state: State, run: Run, m: int) -> None:
     ]
     key = run.id, m, chosen, page
     with main:
-        _stage(state, key, state.remember("stage", key, lambda: builders[STAGES.index(chosen)](this)), m)
+        _stage(state, key, remember("stage", key, lambda: builders[STAGES.index(chosen)](this)), m)
 
 
 def _stage(state: State, key: object, stage: stages.Stage, m: int) -> None:
     say(stage.story, lead=f"Round {m:,}.")
     say(stage.formula, "formula")
-    boards.charts(state, "stage-charts", key, lambda: stage.panels, stage.columns)
+    dashboards.charts("stage-charts", key, lambda: stage.panels, stage.columns)
 
 
 def _worked_rows(this: RoundDetail) -> None:

@@ -9,9 +9,11 @@ from gbviz.modelling.model import Model
 from gbviz.present.narration import amount
 from gbviz.present.scores import agreement_panel
 from gbviz.present.words import count, number
-from gbviz.ui import boards
+from gbviz.ui import dashboards
+from gbviz.ui.cache import remember
 from gbviz.ui.state import State
 from gbviz.ui.text import grid, say
+from gbviz.ui.widgets import bound, setter
 
 MEANINGS = {
     "R²": "Share of the variation explained",
@@ -25,9 +27,7 @@ MEANINGS = {
 
 def draw(state: State, run: Run, m: int) -> None:
     model = run.model
-    rows, start = state.remember(
-        "scored", (run.id, m), lambda: [score_rows(model, run.data, k) for k in (m, 0)]
-    )
+    rows, start = remember("scored", (run.id, m), lambda: [score_rows(model, run.data, k) for k in (m, 0)])
     _verdict(state, model, m)
     left, right = st.columns(2, gap="medium")
     with left:
@@ -41,19 +41,18 @@ def draw(state: State, run: Run, m: int) -> None:
             )
         if model.positive is not None:
             help = "A row is called for the class being predicted when its chance is at least this."
-            threshold = (
-                st.slider(
-                    "Threshold",
-                    0,
-                    100,
-                    50,
-                    format="%d%%",
-                    key="threshold",
-                    persist_state="session",
-                    help=help,
-                )
-                / 100
+            store, limits = setter(state.place, "threshold"), {"min_value": 0, "max_value": 100}
+            bound(
+                st.slider,
+                "Threshold",
+                "threshold",
+                state.place.threshold,
+                store,
+                format="%d%%",
+                help=help,
+                **limits,
             )
+            threshold = state.place.threshold / 100
             _confusion(model, rows, threshold)
         with table:
             ours, constant = (measures(model, scored, threshold) for scored in (rows, start))
@@ -67,7 +66,7 @@ def draw(state: State, run: Run, m: int) -> None:
             ]
             grid(["", "The model", "One guess for all"], cells, "numbers gb-scores")
     with right:
-        boards.charts(state, "agreement", (run.id, m), lambda: [agreement_panel(model, rows)], 1)
+        dashboards.charts("agreement", (run.id, m), lambda: [agreement_panel(model, rows)], 1)
 
 
 def _spell(model: Model, name: str, value: float | None) -> str:
@@ -100,7 +99,12 @@ def _verdict(state: State, model: Model, m: int) -> None:
                 "warning",
             )
             if m != best:
-                st.button("Go to the best round", on_click=state.go_to, args=[best], type="primary")
+                st.button(
+                    "Go to the best round",
+                    on_click=setter(state.place, "result_round"),
+                    args=[None],
+                    type="primary",
+                )
             _fix(state, f"Stop at round {best:,}", rounds=best)
         elif still_improving(model):
             say("Held-out error was still falling at the last round.", "note")
@@ -114,5 +118,5 @@ def _verdict(state: State, model: Model, m: int) -> None:
 
 def _fix(state: State, label: str, **settings: float) -> None:
     if st.button(label):
-        state.settings |= settings
+        state.set(**settings)
         st.rerun()

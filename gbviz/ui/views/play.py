@@ -2,38 +2,41 @@
 
 import streamlit as st
 
+from gbviz.analysis.differences import differences
 from gbviz.analysis.run import Run
+from gbviz.modelling.saved_work import MOST_PINS
+from gbviz.modelling.spec import Setup
 from gbviz.player.dashboards import compare_dashboard, watch_dashboard
-from gbviz.present.rounds import RUN_LETTERS
-from gbviz.ui import boards
+from gbviz.ui import dashboards
+from gbviz.ui.fitting import run_of
 from gbviz.ui.state import State
-
-MOST_PINS = len(RUN_LETTERS) - 1
+from gbviz.ui.table import completed
 
 
 def watch(state: State, run: Run) -> None:
-    boards.player(state, "watch", (run.id, state.mark_every), lambda: watch_dashboard(run, state.mark_every))
+    every = state.place.mark_every
+    dashboards.player(state.place, "watch", (run.id, every), lambda: watch_dashboard(run, every))
 
 
 def compare(state: State, run: Run) -> None:
-    def pin() -> None:
-        state.pins = [*state.pins, run][-MOST_PINS:]
+    def set_pins(*pins: Setup) -> None:
+        state.pins = pins[-MOST_PINS:]
+        st.rerun()  # the whole page, as a lesson's banner may have to go
 
-    def unpin() -> None:
-        state.pins = []
-
+    pinned = [run_of(setup) for setup in state.pins]
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.button(
+        if st.button(
             "Pin this run",
-            on_click=pin,
             icon=":material/keep:",
-            type="secondary" if state.pins else "primary",
-            disabled=run in state.pins,
-        )
-        if state.pins:
-            st.button("Clear pins", on_click=unpin)
+            type="secondary" if pinned else "primary",
+            disabled=run in pinned,
+        ):
+            set_pins(*state.pins, state.setup)
+        if pinned and st.button("Clear pins"):
+            set_pins()
         st.caption(
             "Pin a run, then change anything in the sidebar: the runs play side by side. Two can be pinned."
         )
-    runs = [*state.pins, run]
-    boards.player(state, "compare", [one.id for one in runs], lambda: compare_dashboard(runs))
+    runs, titles = [*pinned, run], differences([completed(setup) for setup in (*state.pins, state.setup)])
+    key = [one.id for one in runs], titles
+    dashboards.player(state.place, "compare", key, lambda: compare_dashboard(runs, titles))

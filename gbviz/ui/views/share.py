@@ -1,22 +1,25 @@
 """Share: the replay, the model, the rounds, the code and the link."""
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import Literal
 
 import streamlit as st
 
 from gbviz.analysis.run import Run
+from gbviz.modelling import saved_work
 from gbviz.modelling.model_file import to_json
 from gbviz.player.replay import replay_html
 from gbviz.present.snippet import snippet
 from gbviz.tables.export import to_csv
-from gbviz.ui.state import OWN_TABLE, State
-from gbviz.ui.table import current_file, read_options
+from gbviz.ui.files import work_of
+from gbviz.ui.state import State
 from gbviz.ui.text import say
 
 
 def draw(state: State, run: Run, m: int) -> None:
-    model, file, every = run.model, current_file(state), state.mark_every
+    model, file, every = run.model, state.setup.file, state.place.mark_every
+    work = work_of(state)
     left, right = st.columns(2, gap="large")
     with left:
         say("Send it to someone", "heading")
@@ -42,7 +45,7 @@ def draw(state: State, run: Run, m: int) -> None:
             "The feature, step and errors of every round, for a spreadsheet.",
         )
         say("Link", "heading")
-        if state.source == OWN_TABLE:
+        if file.example is None:
             say("Nothing from your own table goes in the address bar, so send the replay instead.", "muted")
         else:
             say(
@@ -50,9 +53,17 @@ def draw(state: State, run: Run, m: int) -> None:
                 "muted",
             )
     with right:
+        say("Come back to it", "heading")
+        _offer(
+            "Save this work (has your data inside)",
+            Path(file.name).stem + saved_work.SUFFIX,
+            lambda: saved_work.to_bytes(work),
+            "The whole file that you opened, with your choices, pins, view and round. "
+            "Upload it here, or start with gbviz FILE, to bring it all back.",
+        )
         say("Reproduce it in Python", "heading")
-        st.code(snippet(file.name, read_options(state), model), "python", wrap_lines=True)
-        if state.source == OWN_TABLE:
+        st.code(snippet(work.setup), "python", wrap_lines=True)
+        if file.example is None:
             say(f"Run it in a folder that holds your table as {file.name}.", "muted")
         else:
             _offer("Download the table", file.name, lambda: file.data, "Run the code in the same folder.")

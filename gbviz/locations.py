@@ -3,4 +3,4 @@
 from pathlib import Path
 
 _PACKAGE = Path(__file__).parent
-HOME = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.parent
+APP_FOLDER = _PACKAGE / "bundled" if (_PACKAGE / "bundled").is_dir() else _PACKAGE.parent

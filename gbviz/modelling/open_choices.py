@@ -1,0 +1,82 @@
+"""What gbviz picks, on one table, for the choices that a Spec leaves open."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import pandas as pd
+
+from gbviz.boosting.losses import LOSSES
+from gbviz.modelling.features import kind_of
+from gbviz.modelling.roles import guess_target, usable_features
+from gbviz.modelling.spec import Spec
+from gbviz.modelling.target import MAX_CLASSES, classes_of, holds_classes
+from gbviz.modelling.training import default_loss
+
+
+@dataclass(frozen=True)
+class TargetFacts:
+    default_loss: str
+    classes: list[str]  # empty unless it can be read as classes
+    is_number: bool
+    usable: list[str]  # the default features
+
+    def suits(self, loss: str) -> bool:
+        return bool(self.classes) if LOSSES[loss].for_classes else self.is_number
+
+
+@dataclass(eq=False)
+class Guesses:
+    """Each guess takes a pass over the table, so it is made once."""
+
+    table: pd.DataFrame
+    _facts: dict[str, TargetFacts] = field(default_factory=dict)
+
+    @cached_property
+    def target(self) -> str:
+        return guess_target(self.table)
+
+    def about(self, target: str) -> TargetFacts:
+        if target not in self._facts:
+            column = self.table[target]
+            others = {str(name): other for name, other in self.table.items() if name != target}
+            has_classes = holds_classes(column) and column.nunique() <= MAX_CLASSES
+            self._facts[target] = TargetFacts(
+                default_loss(column),
+                classes_of(column) if has_classes else [],
+                kind_of(column) == "number",
+                usable_features(others),
+            )
+        return self._facts[target]
+
+    def complete(self, spec: Spec) -> Spec:
+        """The Spec with its open choices made, and without any that cannot apply to this table."""
+        columns = list(self.table.columns)
+        target = spec.target if spec.target in columns else self.target
+        assert target is not None
+        facts, loss = self.about(target), spec.settings["loss"]
+        if loss is None or not facts.suits(loss):
+            loss = facts.default_loss
+        weights, groups = (
+            name if name in columns and name != target else None for name in (spec.weights, spec.groups)
+        )
+        are_elsewhere = spec.features and not set(spec.features) & set(columns)
+        wanted = set(facts.usable if spec.features is None or are_elsewhere else spec.features)
+        features = tuple(name for name in columns if name in wanted - {target, weights, groups})
+        positive, pairs = None, spec.pairs
+        if LOSSES[loss].for_classes and facts.classes:
+            positive = spec.positive if spec.positive in facts.classes else facts.classes[0]
+        if isinstance(pairs, tuple):
+            pairs = tuple(pair for pair in pairs if set(pair) <= set(features))
+        numbers = [
+            name for name in spec.monotone if name in features and kind_of(self.table[name]) == "number"
+        ]
+        return replace(
+            spec.with_settings(loss=loss),
+            target=target,
+            positive=positive,
+            features=features if wanted or spec.features is not None else None,
+            weights=weights,
+            groups=groups,
+            monotone={name: spec.monotone[name] for name in numbers},
+            pairs=pairs,
+        )

@@ -1,0 +1,31 @@
+"""Results worth keeping between clicks. They are one visitor's, and go when the connection does."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import streamlit as st
+
+T = TypeVar("T")
+
+
+@st.cache_resource(scope="session", show_spinner=False)
+def _shelves() -> dict[str, list[tuple[object, Any]]]:
+    return {}
+
+
+def remember(name: str, key: object, build: Callable[[], T], most: int = 1) -> T:
+    """The result of `build`, made again only for a new `key`. The latest `most` are kept under each name."""
+    shelf = _shelves().setdefault(name, [])
+    for k in range(len(shelf)):
+        if shelf[k][0] == key:
+            shelf.append(shelf.pop(k))
+            return shelf[-1][1]
+    del shelf[: max(len(shelf) + 1 - most, 0)]  # free the old one first
+    result = build()
+    shelf.append((key, result))
+    return result
+
+
+def keep_only(name: str, keys: list[Any]) -> None:
+    shelf = _shelves().get(name, [])
+    shelf[:] = [entry for entry in shelf if entry[0] in keys]

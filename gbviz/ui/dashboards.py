@@ -1,0 +1,63 @@
+"""The player and the charts on the page."""
+
+import json
+import random
+import struct
+from collections.abc import Callable
+from typing import Any
+
+import streamlit as st
+
+from gbviz.player import assets
+from gbviz.player.serialize import Dashboard, serialize
+from gbviz.present.theme import Panel
+from gbviz.ui.cache import remember
+from gbviz.ui.place import RESULT_VIEWS, Place
+
+SCRIPT = assets.script("component")
+
+
+def player(place: Place, name: str, key: object, build: Callable[[], Dashboard], best: int = 0) -> None:
+    """The dashboard with the controls. There is one on the page, whichever the view."""
+    shows_result = place.view in RESULT_VIEWS
+    # A cue with a new id moves the player. `position` is where the browser is known to be.
+    position = round_wanted(place, best), dict(place.picks)
+    if st.session_state.get("position") != position:
+        cue = {"id": random.randrange(2**32), "round": position[0], "picks": position[1]}
+        st.session_state.update(position=position, cue=cue)
+
+    def moved() -> None:
+        cue_id, m, picks = st.session_state["player"]["position"]
+        if cue_id != st.session_state["cue"]["id"]:  # the player has yet to hear of a jump
+            return
+        st.session_state["position"], place.picks = (m, picks), dict(picks)
+        if shows_result:
+            place.result_round = None if m == best else m
+        else:
+            place.round = m
+
+    payload = remember(name, key, lambda: serialize(build()))
+    _mount("player", st.session_state["cue"], payload, on_position_change=moved)
+
+
+def round_wanted(place: Place, best: int) -> int:
+    if place.view not in RESULT_VIEWS:
+        return place.round
+    return best if place.result_round is None else place.result_round
+
+
+def charts(name: str, key: object, build: Callable[[], list[Panel]], columns: int = 2) -> None:
+    _mount(name, None, remember(name, key, lambda: serialize(Dashboard(build(), columns))))
+
+
+def passing_chart(panel: Panel) -> None:
+    """A chart that the same page may draw many times over, which rules out a key."""
+    _mount(None, None, serialize(Dashboard([panel], 1)))
+
+
+def _mount(key: str | None, cue: dict[str, Any] | None, payload: bytes, **callbacks: Any) -> None:
+    text = json.dumps(cue).encode()
+    text += b" " * (-(len(text) + 4) % 8)  # the payload's arrays must stay aligned
+    # Plotly does not work inside a shadow root.
+    component = st.components.v2.component("gbviz", js=SCRIPT, isolate_styles=False)
+    component(key=key, data=struct.pack("<I", len(text)) + text + payload, **callbacks)

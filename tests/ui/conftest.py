@@ -1,0 +1,24 @@
+import pytest
+import streamlit as st
+
+from gbviz.analysis.run import Run
+from gbviz.ui import fitting
+
+
+@pytest.fixture(autouse=True)
+def _fresh_cache():
+    """The test runner gives every app the same session."""
+    st.cache_resource.clear()
+
+
+@pytest.fixture
+def fits(monkeypatch):
+    """Every run that the page starts."""
+    runs = []
+
+    def noted(*arguments):
+        runs.append(Run(*arguments))
+        return runs[-1]
+
+    monkeypatch.setattr(fitting, "Run", noted)
+    return runs
