@@ -24,7 +24,8 @@ function holdDownload(event) {
   let busyAt = performance.now();
   const timer = setInterval(() => {
     const isIdle = document.querySelector("[data-test-script-state=notRunning]");
-    if (!isIdle || document.querySelector("[data-drawn-round]:not([data-resting])")) busyAt = performance.now();
+    if (!isIdle || document.querySelector("[data-drawn-round]:not([data-resting])"))
+      busyAt = performance.now();
     if (performance.now() - busyAt < QUIET_MS) return;
     clearInterval(timer);
     const buttons = [...document.querySelectorAll("[data-testid=stDownloadButton] button")];
@@ -37,7 +38,10 @@ export default function update({ data: { visit, link, hasOwnTable }, setTriggerV
     window.gbvizVisit = visit;
     document.addEventListener("beforeinput", divertLongPaste, true);
     document.addEventListener("click", holdDownload, true);
-    addEventListener("pagehide", ({ persisted }) => persisted || navigator.sendBeacon(`gbviz/closed?visit=${visit}`));
+    addEventListener(
+      "pagehide",
+      ({ persisted }) => persisted || navigator.sendBeacon(`gbviz/closed?visit=${visit}`),
+    );
     if (sessionStorage.getItem(VISIT_WITH_A_TABLE) && !hasOwnTable) setTriggerValue("lost", true);
   }
   // The server forgot this tab while it was away. Starting afresh leaves no widget showing the old work.

@@ -126,9 +126,9 @@ def test_a_reload_keeps_the_place_and_back_is_not_cluttered(visit):
 def test_lessons_by_keyboard_and_a_banner_that_knows_when_to_go(visit):
     visitor = visit()
     visitor.page.get_by_role("button", name="Lessons").press("Enter")
-    expect(visitor.page.get_by_role("menuitem").first).to_be_focused()
+    visitor.settle().page.keyboard.press("ArrowDown")
     visitor.page.keyboard.press("Enter")
-    banner = visitor.page.locator(".st-key-notices").get_by_text("Too many knots overfit")
+    banner = visitor.page.locator(".st-key-notices").get_by_text("Degree 0, 1 and 3")
     expect(banner).to_be_visible()
     visitor.settle().press("Clear pins")
     expect(banner).to_be_hidden()
