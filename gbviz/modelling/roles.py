@@ -9,12 +9,20 @@ from gbviz.errors import InputError
 from gbviz.modelling.features import as_numbers, kind_of
 
 ID_WORDS = {"id", "uid", "uuid", "key", "rownames", "unnamed", "serial", "sku"}
-ID_ENDINGS = ("no", "nr", "number", "code", "ref", "index", "row")
-TIME_WORDS = {"year", "month", "week", "day", "hour", "minute", "time", "t", "period", "age", "x"}
-TARGET_WORDS = (
-    {"target", "label", "y", "outcome", "response", "survived", "churn", "churned", "目标", "标签"},
-    {"price", "revenue", "sales", "profit", "result", "default", "价格", "销售额", "利润"},
+ID_ENDINGS = ("no", "nr", "num", "number", "code", "ref", "index", "row")
+NUMBERED_THINGS = re.compile(
+    "account|booking|case|client|contract|customer|employee|invoice|member|order|patient|phone|policy|"
+    "product|receipt|ticket|transaction|user"
 )
+TIME_WORDS = {"year", "month", "week", "day", "hour", "minute", "time", "t", "period", "age", "x"}
+TARGET_WORDS = {"target", "label", "y", "outcome", "response", "survived", "churn", "churned", "目标", "标签"}
+# What people predict when a column of two classes is called so. Stems, since Fraud may be Fraudulent.
+EVENTS = re.compile(
+    r"attrit|churn|fraud|default|conver[ts]|cancel|exited|left$|turnover|resign|quit|purchased|bought|subscribed|"
+    r"clicked|respon|renew|retain|approv|accepted|admit|readmi|surviv|died|death|diagnos|disease|stroke|fail|"
+    r"defect|passed|success|won$|spam|bankrupt|delinq|promoted|dropout|noshow|class$|流失|违约|离职"
+)
+AMOUNT_WORDS = {"price", "revenue", "sales", "profit", "result", "default", "价格", "销售额", "利润"}
 
 
 def _words(name: str) -> list[str]:
@@ -52,6 +60,8 @@ def _is_identifier(name: str, values: np.ndarray) -> bool:
     if len(values) < 5 or (values != np.floor(values)).any():
         return False
     words, distinct = _words(name), len(pd.unique(values))
+    if _is_named_as_identifier(name):
+        return True
     if ID_WORDS.intersection(words):
         return distinct > len(values) / 2
     if distinct < len(values) or _are_years(values) or {w.rstrip("s") for w in words} & TIME_WORDS:
@@ -59,6 +69,25 @@ def _is_identifier(name: str, values: np.ndarray) -> bool:
     # A short shuffled run may be the levels of an experiment.
     counts_rows = np.ptp(values) == len(values) - 1 and (len(values) > 100 or np.ptp(np.diff(values)) == 0)
     return bool(counts_rows or words[-1] in ID_ENDINGS or words[-1].endswith("号"))
+
+
+def _is_named_as_identifier(name: str) -> bool:
+    """Such as Customer ID, Invoice # or Order no. But "# of rooms" and "Rooms #" are counts."""
+    *first, last = _words(name)
+    if name.rstrip().endswith("#"):
+        return not last.endswith("s") and last not in TIME_WORDS
+    if last in ("id", "uid", "sku") or name.endswith("编号"):
+        return True
+    thing = NUMBERED_THINGS.match("".join([*first[-1:], last]))
+    return thing is not None and thing.string[thing.end() :] in (
+        "id",
+        "no",
+        "nr",
+        "num",
+        "number",
+        "code",
+        "ref",
+    )
 
 
 def usable_features(columns: dict[str, pd.Series]) -> list[str]:
@@ -72,6 +101,7 @@ def usable_features(columns: dict[str, pd.Series]) -> list[str]:
         if reason == "identifier"
         and kind_of(columns[name]) == "number"
         and not ID_WORDS.intersection(_words(name))
+        and not _is_named_as_identifier(name)
     ]
 
 
@@ -90,7 +120,9 @@ def guess_target(table: pd.DataFrame) -> str:
             why_unusable(name, column) is None,
             column.count() > len(column) / 2,
             not is_time,
-            *(bool(words & hints) for hints in TARGET_WORDS),
+            bool(words & TARGET_WORDS) or (suits and column.nunique() == 2 and any(map(EVENTS.match, words))),
+            bool(words & AMOUNT_WORDS),
+            words.isdisjoint({"years", "months", "age", "tenure"}),  # which describe a row more often
         )
 
     if table.shape[1] < 2:

@@ -7,15 +7,18 @@ import pyarrow.compute as pc
 
 from gbviz.tables.cells import contains, matches
 from gbviz.tables.formats import ColumnFormat
-from gbviz.tables.labels import label_key
-from gbviz.tables.notes import quoted
+from gbviz.tables.labels import label_key, same_answers
+from gbviz.tables.notes import listed, quoted
 from gbviz.tables.parsed import Parsed
 
+_FEW = 12
 
-def read_category(labels: pa.Array, codes: np.ndarray, missing: np.ndarray) -> Parsed:
+
+def read_category(labels: pa.Array, codes: np.ndarray, missing: np.ndarray, told: ColumnFormat) -> Parsed:
     """Row i holds labels[codes[i]], and `labels` are in order of first appearance.
 
-    Spellings of one label become one level, which takes the commonest of them.
+    Spellings of one label become one level, which takes the commonest of them. Y and Yes do too,
+    unless `told` says that these are labels, or which of them to merge.
     """
     kept = np.flatnonzero(~missing)
     counts = np.bincount(codes, minlength=len(labels))[kept]
@@ -33,10 +36,33 @@ def read_category(labels: pa.Array, codes: np.ndarray, missing: np.ndarray) -> P
         example = f"{quoted(spellings[first].as_py())} into {quoted(names[level[first]].as_py())}"
         more = f" and {renamed.sum() - 1:,} more" if renamed.sum() > 1 else ""
         remarks["Spellings of one label merged"] = example + more
+    merged = told.merged
+    if merged is None and told.kind is None and len(names) <= _FEW:
+        merged = same_answers(names.to_pylist()) or None
+    if merged:
+        names, moved, done = _merge(names, merged)
+        level = moved[level]
+        if done:
+            remarks["Labels merged"] = listed(
+                [f"{quoted(label)} into {quoted(into)}" for label, into in done]
+            )
     level_of = np.full(len(labels), -1, dtype=np.int32)
     level_of[kept] = level
     values = pd.Categorical.from_codes(level_of[codes], pd.Index(pd.array(names, dtype="str")))
-    return Parsed(values, ColumnFormat("category"), remarks)
+    return Parsed(values, ColumnFormat("category", merged=merged), remarks)
+
+
+def _merge(
+    names: pa.Array, merged: tuple[tuple[str, str], ...]
+) -> tuple[pa.Array, np.ndarray, list[tuple[str, str]]]:
+    """The names that are left, where each of the old ones went, and the pairs that applied."""
+    into = {label_key(label): other for label, other in merged}
+    old = names.to_pylist()
+    spelt = dict(zip(_keys(names).to_pylist(), old, strict=True))
+    new = [spelt.get(label_key(into[key]), into[key]) if key in into else name for key, name in spelt.items()]
+    encoded = pa.array(new, pa.string()).dictionary_encode()
+    done = [(name, other) for name, other in zip(old, new, strict=True) if name != other]
+    return encoded.dictionary, encoded.indices.to_numpy(), done
 
 
 def _keys(labels: pa.Array) -> pa.Array:

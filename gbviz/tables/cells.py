@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from decimal import Decimal
 from typing import Self
 
 import numpy as np
@@ -13,6 +14,7 @@ from gbviz import limits
 from gbviz.tables.labels import PADDING, label_text
 
 _SAMPLE = 24
+_STORED_NUMBERS = float | np.floating | Decimal
 
 
 @dataclass(frozen=True)
@@ -21,19 +23,31 @@ class Cells:
 
     text: pa.Array
     stored: np.ndarray | None = None
+    values: np.ndarray | None = None  # the objects that the text was made from, if it was
 
     @classmethod
     def of(cls, values: Sequence[object]) -> Self:
         text = ["" if v is None else v if isinstance(v, str) else label_text(v) for v in values]
-        stored = np.array([isinstance(value, float | np.floating) for value in values], dtype=bool)
+        stored = np.array([isinstance(v, _STORED_NUMBERS) for v in values], dtype=bool)
         # Arrow refuses lone surrogates, which Python's strings may hold.
-        return cls(pa.array([cell.encode(errors="replace") for cell in text], pa.string()), stored)
+        encoded = pa.array([cell.encode(errors="replace") for cell in text], pa.string())
+        return cls(encoded, stored, np.fromiter(values, object, len(values)))
 
     def take(self, rows: np.ndarray) -> Self:
         """`rows` must be increasing. A run without gaps is a view, not a copy."""
         unbroken = len(rows) and rows[-1] - rows[0] + 1 == len(rows)
         text = self.text.slice(rows[0], len(rows)) if unbroken else self.text.take(rows)
-        return type(self)(text, None if self.stored is None else self.stored[rows])
+        return type(self)(
+            text, *(None if part is None else part[rows] for part in (self.stored, self.values))
+        )
+
+    def without(self, rows: np.ndarray) -> Self:
+        """The same with empty cells where `rows` is True."""
+        if not rows.any():
+            return self
+        return type(self)(
+            pc.if_else(rows, "", self.text), None if self.stored is None else self.stored & ~rows
+        )
 
 
 @dataclass(frozen=True)
@@ -43,6 +57,7 @@ class Grid:
     columns: list[Cells]
     widths: np.ndarray
     notes: list[str] = field(default_factory=list)
+    alerts: list[str] = field(default_factory=list)  # notes about what may have been misread
 
     def rows(self, positions: Iterable[int]) -> list[list[str]]:
         """The trimmed cells of a few rows."""

@@ -8,15 +8,19 @@ import pandas as pd
 import pyarrow as pa
 from pandas.api import types
 
+from gbviz.tables.affixes import CURRENCY
 from gbviz.tables.categories import read_category
-from gbviz.tables.cells import Cells, Distinct, matches, narrow, sample, trim
+from gbviz.tables.cells import Cells, Distinct, contains, matches, narrow, sample, trim
 from gbviz.tables.dates import IN_UTC, dates_from_numbers, looks_like_date, read_dates, within_calendar
+from gbviz.tables.durations import IN_HOURS, are_durations, read_hours
 from gbviz.tables.formats import ColumnFormat
-from gbviz.tables.missing import MISSING, missing_labels
-from gbviz.tables.notes import quoted
-from gbviz.tables.numbers import NUMBER, clock_hours, plain_numbers, read_numbers
+from gbviz.tables.labels import label_text
+from gbviz.tables.missing import MISSING, missing_codes, missing_labels
+from gbviz.tables.notes import listed, quoted
+from gbviz.tables.numbers import is_number, plain_numbers, read_numbers
 from gbviz.tables.parsed import Parsed
 
+OTHER_UNIT = "In another unit or currency, so read as missing"
 _DATE_NAME = re.compile(r"(?i)(?<![a-z])(?:date|datum|fecha)(?![a-z])|日期")
 
 
@@ -28,18 +32,37 @@ def convert(column: pd.Series, format: ColumnFormat = ColumnFormat()) -> pd.Seri
 
 def parse_series(column: pd.Series, format: ColumnFormat) -> Parsed:
     dtype = column.dtype
+    if isinstance(dtype, np.dtype) and not dtype.isnative:
+        column = column.astype(dtype.newbyteorder("="))
     if types.is_bool_dtype(dtype) and not isinstance(dtype, pd.CategoricalDtype):
-        return _from_labels(column) if format.kind in (None, "category") else _from_numbers(column, format)
+        as_labels = format.kind in (None, "category")
+        return _from_labels(column, format) if as_labels else _from_numbers(column, format)
     if isinstance(dtype, pd.CategoricalDtype) and format.kind in (None, "category"):
-        return _from_labels(column)
+        return _from_labels(column, format)
     if dtype.kind in "iuf":
         return _from_numbers(column, format)
     if dtype.kind == "m":
-        hours = _from_numbers(column / pd.Timedelta(hours=1), format)
-        return replace(hours, remarks={"Durations read as hours": ""})
+        hours = _from_numbers(column / pd.Timedelta(hours=1), replace(format, unit="h"))
+        return replace(hours, remarks={IN_HOURS: ""})
+    if isinstance(dtype, pd.PeriodDtype):
+        return _from_dates(column.dt.start_time, format)
     if dtype.kind == "M":
         return _from_dates(column, format)
     return parse_cells(cells_of(column), format, str(column.name))
+
+
+def without_codes(parsed: Parsed, codes: tuple[float, ...] | None) -> Parsed:
+    """Numbers that stand for no value become missing. If `codes` is None, they are looked for."""
+    if parsed.format.kind != "number":
+        return parsed
+    values = np.asarray(parsed.values)
+    codes = (missing_codes(values) or None) if codes is None else codes
+    parsed = replace(parsed, format=replace(parsed.format, missing=codes))
+    if not codes or not (coded := np.isin(values, codes)).any():
+        return parsed
+    found = zip(*np.unique(values[coded], return_counts=True), strict=True)
+    remark = {"Codes read as missing": listed([f"{n:,} × {label_text(code)}" for code, n in found])}
+    return replace(parsed, values=np.where(coded, np.nan, values), remarks=parsed.remarks | remark)
 
 
 def cells_of(column: pd.Series) -> Cells:
@@ -56,6 +79,9 @@ def parse_cells(cells: Cells, format: ColumnFormat, name: str = "") -> Parsed:
     parsed = parsed or _parse_distinct(Distinct.of(cells), format)
     if parsed.format.kind != "number":
         return parsed
+    parsed = without_codes(parsed, format.missing)
+    if format.unit is not None:
+        parsed = replace(parsed, format=replace(parsed.format, unit=format.unit))
     numbers = np.asarray(parsed.values)
     if format.kind is None and _DATE_NAME.search(name) and _are_day_numbers(numbers):
         return Parsed(dates_from_numbers(numbers), ColumnFormat("date"), {"Numbers read as dates": ""})
@@ -64,49 +90,64 @@ def parse_cells(cells: Cells, format: ColumnFormat, name: str = "") -> Parsed:
 
 
 def _parse_distinct(distinct: Distinct, format: ColumnFormat) -> Parsed:
-    seen = narrow(pa.array(sample(distinct.text), pa.string())).to_pylist()
     if format.kind == "number":
         return _spread(_numbers_at_any_rate(distinct, format), distinct)
     if format.kind == "date":
         return _spread(_dates_at_any_rate(distinct, format), distinct)
     remarks = {}
-    if format.kind is None and any(map(NUMBER.fullmatch, seen)):
-        numbers = read_numbers(distinct, format.decimal)
+    seen = narrow(pa.array(sample(distinct.text), pa.string())).to_pylist() if format.kind is None else []
+    if seen and are_durations(distinct.text) and _nearly_all_read(hours := _hours(distinct), distinct):
+        return _spread(hours, distinct)
+    if sum(map(is_number, seen)) > len(seen) // 12:
+        numbers = read_numbers(distinct, format)
         huge = distinct.text.filter(np.asarray(numbers.values) >= 2**53)
         if len(huge) and matches(huge, r"\d+").any() and not numbers.format.decimal:
             remarks["Kept as labels, being too long for numbers"] = ""
         elif _nearly_all_read(numbers, distinct):
             return _spread(numbers, distinct)
-    if format.kind is None and any(map(looks_like_date, seen)):
+    if any(map(looks_like_date, seen)):
         dates = read_dates(distinct, format.day_first)
         if _nearly_all_read(dates, distinct):
             return _spread(dates, distinct)
     missing = missing_labels(distinct.text)
-    category = read_category(distinct.text, distinct.codes, missing)
+    category = read_category(distinct.text, distinct.codes, missing, format)
     return replace(
         category, remarks=remarks | category.remarks | _count("Read as missing", distinct, missing)
     )
 
 
+def _hours(distinct: Distinct) -> Parsed:
+    return Parsed(read_hours(distinct.text), ColumnFormat("number", unit="h"), {IN_HOURS: ""})
+
+
 def _numbers_at_any_rate(distinct: Distinct, format: ColumnFormat) -> Parsed:
-    parsed = read_numbers(distinct, format.decimal)
-    if not pd.isna(parsed.values).all():
-        return parsed
-    values = clock_hours(distinct.text)
-    values[matches(distinct.text, "(?i:true|yes)")] = 1
-    values[matches(distinct.text, "(?i:false|no)")] = 0
-    return replace(parsed, values=values)
+    parsed = read_numbers(distinct, format)
+    values = np.asarray(parsed.values)
+    unread = np.isnan(values).all() and not parsed.units
+    if format.unit == "h" or unread or (format.unit is None and are_durations(distinct.text)):
+        hours = _hours(distinct)
+        if not (other := np.isnan(hours.values)).all():
+            return replace(hours, values=np.where(other, values, hours.values))
+    if unread:
+        values[matches(distinct.text, "(?i:true|yes|y)")] = 1
+        values[matches(distinct.text, "(?i:false|no|n)")] = 0
+    return parsed
 
 
 def _dates_at_any_rate(distinct: Distinct, format: ColumnFormat) -> Parsed:
     parsed = read_dates(distinct, format.day_first)
     if not pd.isna(parsed.values).all():
         return parsed
-    return replace(parsed, values=dates_from_numbers(np.asarray(read_numbers(distinct, None).values)))
+    return replace(
+        parsed, values=dates_from_numbers(np.asarray(read_numbers(distinct, ColumnFormat("number")).values))
+    )
 
 
 def _nearly_all_read(parsed: Parsed, distinct: Distinct) -> bool:
     read = ~pd.isna(parsed.values)
+    # Amounts in several units are still amounts, though a few sizes such as 5 kg and 3 lb are labels.
+    if len(read) > 10 or all(re.fullmatch(CURRENCY, unit) for unit in parsed.units):
+        read = read if parsed.foreign is None else read | parsed.foreign
     if read.all():
         return True
     strays = distinct.counts[~read & ~matches(distinct.text, MISSING)]
@@ -121,6 +162,11 @@ def _spread(parsed: Parsed, distinct: Distinct) -> Parsed:
     remarks = dict(parsed.remarks)
     if (unread := pd.isna(parsed.values)).any():
         marker = matches(distinct.text, MISSING)
+        if parsed.format.kind == "date":
+            marker = marker | contains(distinct.text, "9999|0001")
+        if parsed.foreign is not None:
+            remarks |= _count(OTHER_UNIT, distinct, parsed.foreign)
+            unread &= ~parsed.foreign
         remarks |= _count("Read as missing", distinct, unread & marker)
         remarks |= _count(f"Not a {parsed.format.kind}, so read as missing", distinct, unread & ~marker)
     return replace(parsed, values=parsed.values[distinct.codes], remarks=remarks)
@@ -155,25 +201,29 @@ def _from_numbers(column: pd.Series, format: ColumnFormat) -> Parsed:
         values = np.where(infinite, np.nan, values)
         remarks["Read as missing"] = f"{infinite.sum():,} × infinity"
     if format.kind == "category":
-        return _from_labels(column.mask(infinite) if remarks else column)
+        return _from_labels(column.mask(infinite) if remarks else column, format)
     if format.kind == "date":
         return Parsed(dates_from_numbers(values.astype(float)), ColumnFormat("date"), remarks)
-    return Parsed(values, ColumnFormat("number"), remarks)
+    parsed = Parsed(values, ColumnFormat("number", unit=format.unit), remarks)
+    return parsed if format.missing is None else without_codes(parsed, format.missing)
 
 
 def _from_dates(column: pd.Series, format: ColumnFormat) -> Parsed:
     dates = pd.DatetimeIndex(column)
     values = within_calendar((dates.tz_convert(None) if dates.tz else dates).to_numpy())
     if format.kind == "category":
-        return _from_labels(pd.Series(values))
+        return _from_labels(pd.Series(values), format)
     if format.kind == "number":
         days = (values - np.datetime64("1899-12-30")) / np.timedelta64(1, "D")  # as spreadsheets count
         return Parsed(days, ColumnFormat("number"))
-    return Parsed(values, ColumnFormat("date"), {IN_UTC: ""} if dates.tz else {})
+    remarks = {IN_UTC: ""} if dates.tz else {}
+    if endless := int(np.isnat(values).sum() - dates.isna().sum()):
+        remarks["Read as missing"] = f"{endless:,} × a date at the very start or end of the calendar"
+    return Parsed(values, ColumnFormat("date"), remarks)
 
 
-def _from_labels(column: pd.Series) -> Parsed:
+def _from_labels(column: pd.Series, format: ColumnFormat) -> Parsed:
     """Values that are labels already: none of them is taken for a missing marker."""
     codes, values = pd.factorize(column, use_na_sentinel=False)
     labels = trim(cells_of(pd.Series(np.asarray(values) if values.dtype == "category" else values)).text)
-    return read_category(labels, codes, matches(labels, ""))
+    return read_category(labels, codes, matches(labels, ""), replace(format, kind="category"))

@@ -17,16 +17,16 @@ _NO_DATE = np.datetime64("NaT", "us")
 
 # English, French, German, Spanish, Portuguese, Italian and Dutch. Any start of three letters or more will do.
 _MONTH_NAMES = (
-    "january janvier januar jänner enero janeiro gennaio januari q1",
+    "january janvier januar jänner enero janeiro gennaio januari",
     "february février fevrier februar febrero fevereiro febbraio februari",
     "march mars märz mrz marzo março maart mrt",
-    "april avril abril aprile q2",
+    "april avril abril aprile",
     "may mai mayo maio maggio mei",
     "june juin juni junio junho giugno",
-    "july juillet juli julio julho luglio q3",
+    "july juillet juli julio julho luglio",
     "august août aout agosto augustus",
     "september septembre septiembre setembro settembre",
-    "october octobre oktober octubre outubro ottobre q4",
+    "october octobre oktober octubre outubro ottobre",
     "november novembre noviembre novembro",
     "december décembre dezember diciembre dezembro dicembre",
 )
@@ -41,30 +41,42 @@ _WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? )?"
 _DAY, _NAME = r"(?P<day>\d\d?)(?:st|nd|rd|th)?", r"(?P<month>[a-zäçéû]{3,10})\.?"
 _YEAR, _LONG_YEAR = r"(?P<year>\d{4}|\d\d)", r"(?P<year>[12]\d{3})"
 _TIME = (
-    r"(?:(?:t|,? +|[:_])?(?P<hour>\d\d?)[:时](?P<minute>\d\d)分?(?::?(?P<second>\d\d(?:[.,]\d+)?)秒?)?"
-    r" ?(?P<half>[ap]m)? ?(?:z|utc|[a-z]{2,3}t)? ?(?:(?P<offset>[-+]\d\d):?(?P<offset_minutes>\d\d)?)?)?"
+    r"(?:(?:t|,? +(?:at |- )?|[:_])?(?P<early_half>오전|오후|上午|下午|午前|午後)? ?"
+    r"(?P<hour>\d\d?)[:时時](?P<minute>\d\d)分?(?::?(?P<second>\d\d(?:[.,]\d+)?)秒?)?"
+    r" ?(?P<half>[ap]\.? ?m\.?)? ?(?:z|utc|[a-z]{2,3}t)?"
+    r" ?(?:(?P<offset>[-+]\d\d?):?(?P<offset_minutes>\d\d)?)?)?"
 )
+_QUARTER = r"(?P<quarter>[1-4])"
 _EITHER_ORDER = rf"(?P<day>\d\d?)[-/](?P<month>\d\d?)[-/]{_YEAR}\b{_TIME}"
 _SPELLINGS = [
-    rf"(?P<year>\d{{4}}) ?[-/.年] ?(?P<month>\d\d?|[a-z]{{3}}) ?[-/.月] ?(?P<day>\d\d?)(?: ?[日号])?{_TIME}",
+    rf"{_LONG_YEAR}[. ] ?{_QUARTER}/4",
+    rf"(?P<year>\d{{4}}) ?[-/.年년] ?(?P<month>\d\d?|[a-z]{{3}}) ?[-/.月월] ?(?P<day>\d\d?)"
+    rf"(?: ?[日号일.])?{_TIME}",
     _EITHER_ORDER,
     rf"(?P<day>\d\d?)\. ?(?P<month>\d\d?)\. ?(?P<year>\d{{4}})\b{_TIME}",
     rf"(?P<day>\d\d)\.(?P<month>\d\d)\.(?P<year>\d\d)\b{_TIME}",  # stricter, as 1.2.10 is a version
     rf"{_DAY}(?: de |\.? |[-/.])?{_NAME}(?: de |,? |[-/])?{_YEAR}\b{_TIME}",
     rf"{_NAME}[-/ ]{_DAY}(?:, ?|[-/ ]){_YEAR}\b{_TIME}",
-    rf"{_LONG_YEAR}(?:[-/m]|年)(?P<month>\d\d?)月?",
-    rf"{_LONG_YEAR}[- ]?(?P<month>q[1-4]|[a-z]{{3,9}})",
-    rf"(?P<month>\d\d?|q[1-4])[-/ ]{_LONG_YEAR}",
+    rf"{_NAME} +{_DAY} (?P<hour>\d\d):(?P<minute>\d\d):(?P<second>\d\d) (?:[a-z]{{3,4}} )?{_LONG_YEAR}",
+    rf"{_LONG_YEAR}(?:[-/]| ?m|[年년] ?|\. )(?P<month>\d\d?)[月월.]?",
+    rf"{_LONG_YEAR}[-/ ]?[qtk]{_QUARTER}",
+    rf"{_LONG_YEAR}[- 年년] ?第?{_QUARTER}(?:q|季度|분기|四半期)",
+    rf"[qt]{_QUARTER}(?:[-/ ]| ?'){_YEAR}",
+    rf"{_QUARTER}(?:q ?'?|(?:st|nd|rd|th|\.) quart(?:er|al) ){_YEAR}",
+    rf"{_LONG_YEAR}[- ]?w(?P<week>\d\d)",
+    rf"{_LONG_YEAR}[- ]?(?P<month>[a-z]{{3,9}})",
+    rf"(?P<month>\d\d?)[-/ ]{_LONG_YEAR}",
     rf"{_NAME}(?:,? |[-/]){_LONG_YEAR}",
     rf"{_NAME}-(?P<year>\d\d)",
 ]
-_SWAPPABLE = _SPELLINGS[1:4]
+_SWAPPABLE = _SPELLINGS[2:5]
 _COMPILED = {spelling: re.compile(_WEEKDAY + spelling) for spelling in _SPELLINGS}
 
 
 def looks_like_date(cell: str) -> bool:
     found = (pattern.fullmatch(cell.lower()) for pattern in _COMPILED.values())
-    return any(parts and (parts["month"].isdigit() or parts["month"] in _MONTHS) for parts in found)
+    months = (parts.groupdict().get("month", "1") for parts in found if parts)
+    return any(month.isdigit() or month in _MONTHS for month in months)
 
 
 def read_dates(distinct: Distinct, told_day_first: bool | None) -> Parsed:
@@ -74,9 +86,12 @@ def read_dates(distinct: Distinct, told_day_first: bool | None) -> Parsed:
     text = pc.utf8_lower(narrow(distinct.text))
     by_day, by_month = _both_readings(text)
     day_reads, month_reads = ~np.isnat(by_day), ~np.isnat(by_month)
-    day_first = choose(day_reads & ~month_reads, month_reads & ~day_reads, distinct.counts, told_day_first)
+    evidence = (day_reads & ~month_reads, month_reads & ~day_reads, distinct.counts)
+    day_first = choose(*evidence, told_day_first)
     two_ways = day_reads & month_reads & (by_day != by_month)
     doubt = None
+    if told_day_first is not None and two_ways.any() and choose(*evidence, None) is None:
+        doubt = distinct.first(two_ways)
     if day_first is None and two_ways.any():
         day_first = _order_by_sequence(by_day[day_reads], by_month[month_reads])
         if day_first is None and "." in distinct.first(two_ways)[:3]:
@@ -84,7 +99,7 @@ def read_dates(distinct: Distinct, told_day_first: bool | None) -> Parsed:
         if day_first is None:
             doubt = distinct.first(two_ways)
             day_first = bool(np.ptp(by_day[day_reads]) * 5 < np.ptp(by_month[month_reads]))
-    remarks = {IN_UTC: ""} if contains(text, r":\d\d.*[-+]\d\d:?(?:\d\d)?$").any() else {}
+    remarks = {IN_UTC: ""} if contains(text, r":\d\d.*[-+]\d\d?:?(?:\d\d)?$").any() else {}
     return Parsed(by_day if day_first else by_month, ColumnFormat("date", None, day_first), remarks, doubt)
 
 
@@ -113,9 +128,9 @@ def _iso_dates(text: pa.Array) -> np.ndarray | None:
 
 
 def within_calendar(dates: np.ndarray) -> np.ndarray:
-    """Years 1 to 9999, which is all that Python can print."""
+    """Databases write the years 1 and 9999 for "no date", and neither Python nor a chart can go past them."""
     days = dates.astype("datetime64[D]")
-    inside = (days >= np.datetime64("0001-01-01")) & (days <= np.datetime64("9999-12-31"))
+    inside = (days >= np.datetime64("0002-01-01")) & (days <= np.datetime64("9998-12-31"))
     return np.where(inside, dates.astype(DATE_TYPE), _NO_DATE)
 
 
@@ -156,14 +171,20 @@ def _parts(found: pa.StructArray) -> tuple[np.ndarray, np.ndarray, np.ndarray, n
     year, hour, minute, second = number("year"), number("hour"), number("minute"), number("second")
     short = pc.binary_length(parts["year"]).to_numpy() == 2
     year = np.where(short, year + np.where(year < 69, 2000, 1900), year)
-    names = parts["month"].dictionary_encode()
-    month = np.array([_MONTHS.get(name, np.nan) for name in names.dictionary.to_pylist()])[names.indices]
+    month, day = number("quarter", 1) * 3 - 2, number("day", 1)
+    if "month" in parts:
+        names = parts["month"].dictionary_encode()
+        month = np.array([_MONTHS.get(name, np.nan) for name in names.dictionary.to_pylist()])[names.indices]
     possible = (hour <= 24) & (minute < 60) & (second < 61)
-    if (half := parts.get("half")) is not None:
-        hour = np.where(contains(half, "m"), hour % 12 + 12 * contains(half, "p"), hour)
+    for half in (parts[name] for name in ("half", "early_half") if name in parts):
+        hour = np.where(contains(half, "."), hour % 12 + np.where(contains(half, "[p후下後]"), 12, 0), hour)
     offset = number("offset") * 60 + np.copysign(number("offset_minutes"), number("offset"))
     seconds = np.where(possible, hour * 3600 + (minute - offset) * 60 + second, np.nan)
-    return year, month, number("day", 1), seconds
+    if "week" in parts:  # ISO weeks: the first is the one with 4 January in it
+        new_year = (year - 1970).astype(int).astype("datetime64[Y]").astype("datetime64[D]").astype(int)
+        monday = 3 - (new_year + 6) % 7 + 7 * (number("week") - 1)
+        seconds = np.where((number("week") >= 1) & (number("week") <= 53), monday * 86400, np.nan)
+    return year, month, day, seconds
 
 
 def _assemble(year: np.ndarray, month: np.ndarray, day: np.ndarray, seconds: np.ndarray) -> np.ndarray:

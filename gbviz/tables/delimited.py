@@ -10,11 +10,12 @@ from pyarrow import csv
 
 from gbviz.errors import InputError
 from gbviz.tables import spaces
-from gbviz.tables.cells import Cells, Grid, check_room
+from gbviz.tables.cells import Cells, Grid, check_room, trim
+from gbviz.tables.prose import is_prose
+from gbviz.tables.quotes import DITTO, QUOTED, mend_quotes
 from gbviz.tables.separators import find_separator
 
 _UNIT_SEPARATOR = "\x1f"  # stands in where the file has no separator of one character
-_QUOTED = rb'"(?:[^"]|"")*+"'
 
 
 def read_delimited(text: bytes, separator: str | None) -> tuple[Grid, str | None]:
@@ -22,17 +23,23 @@ def read_delimited(text: bytes, separator: str | None) -> tuple[Grid, str | None
     if declared := re.match(rb'(?i)"?sep=([ -~\t])"?[,;\t]*(?=[\r\n])', text):
         separator = separator or declared[1].decode()
         text = text[declared.end() :]
-    separator = separator or find_separator(text)
+    if separator is None and is_prose(text, separator := find_separator(text)):
+        raise InputError(
+            "This file is running text, such as a letter or a log, and not a table. "
+            "Choose a file of rows and columns. If this is one, choose its separator."
+        )
     if not text.endswith(b"\n"):
         text += b"\n"
     rows = _count_rows(text)
     delimiter = _UNIT_SEPARATOR if separator in (None, " ") else str(separator)
     if separator == " ":
         text = spaces.separate(text, delimiter) + b"\n"
+    text = mend_quotes(text, delimiter)
     try:
-        return _split(_mend_quotes(text, delimiter), delimiter, rows), separator
+        grid = _split(text, delimiter, rows)
     except pa.ArrowInvalid:
         raise InputError("The rows of this file cannot be told apart. Check its quotation marks.") from None
+    return _with_dittos_filled(grid) if not text.isascii() and DITTO.encode() in text else grid, separator
 
 
 def _count_rows(text: bytes) -> int:
@@ -46,30 +53,17 @@ def _count_rows(text: bytes) -> int:
     return rows
 
 
-def _mend_quotes(text: bytes, delimiter: str) -> bytes:
-    """Rewrite loose quoting as strict quoting, so that a quote left open does not swallow the rows below."""
-    if b'"' not in text:
-        return text
-    ends = rf"\x{ord(delimiter):02x}\r\n"
-    cell = rf'"(?:[^"]|"")*"| *(?:[^" {ends}][^{ends}]*)?'
-    whole = pa.array([text], pa.large_binary())
-    if pc.match_substring_regex(whole, rf"^(?:(?:{cell})[{ends}])*$")[0].as_py():
-        return text
-
-    def strict(found: re.Match[bytes]) -> bytes:
-        quoted, backslashed, unclosed = found.groups()
-        if backslashed:
-            return backslashed[:-1].replace(b'\\"', b'""') + b'"'
-        return quoted or b'"' + unclosed.replace(b'"', b'""') + b'"'
-
-    closed = rf" *(?=[{ends}])"
-    loose = rf'(?<![^{ends}]) *(?:({_QUOTED.decode()}){closed}|("(?:[^"\\]|\\.)*+"){closed}|("[^{ends}]*))'
-    return re.sub(loose.encode(), strict, text)
+def _with_dittos_filled(grid: Grid) -> Grid:
+    columns = []
+    for column in grid.columns:
+        marks = pc.equal(trim(column.text), DITTO)
+        columns.append(Cells(pc.fill_null_forward(pc.if_else(marks, None, column.text)).fill_null(DITTO)))
+    return Grid(columns, grid.widths, ["Ditto marks read as the cell above them."])
 
 
 def _split(text: bytes, delimiter: str, rows: int) -> Grid:
     """Arrow reads rows of one width. Those of other widths are padded, read again and put back in place."""
-    start = re.sub(_QUOTED, b"", text[: 2**16]).splitlines()[:300]
+    start = re.sub(QUOTED, b"", text[: 2**16]).splitlines()[:300]
     counts = Counter(line.count(delimiter.encode()) + 1 for line in start if line)
     usual = counts.most_common(1)[0][0] if counts else 1
     check_room(rows, usual)

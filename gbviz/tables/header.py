@@ -1,14 +1,16 @@
 """Which row names the columns, and where the data starts."""
 
 import re
+from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise, takewhile
+from itertools import accumulate, pairwise, takewhile
 
 from gbviz.tables.dates import looks_like_date
 from gbviz.tables.labels import label_key
 from gbviz.tables.missing import MISSING
+from gbviz.tables.rows import NOTE
 from gbviz.tables.separators import is_value
 
 _MISSING = re.compile(MISSING)
@@ -24,6 +26,7 @@ class Head:
     """The first rows of a file that are neither empty nor comments."""
 
     rows: list[list[str]]
+    before_gaps: Collection[int] = ()  # the rows that an empty one follows
 
     def find_header(self, expected: Collection[str]) -> int | None:
         """The index of the row of names. `expected` holds the keys of names known to be in it."""
@@ -37,6 +40,8 @@ class Head:
         if self._names_are_values(start):
             return start
         named = [index for index in range(start) if self._is_words(index) and not self._is_sparse(index)]
+        if start and start - 1 not in named and self._names_the_numbers(start - 1):
+            named.append(start - 1)
         if not named:
             # A header may leave most names out, but one cell at the start of a row is a title.
             return (
@@ -44,11 +49,13 @@ class Head:
             )
         named = [index for index in named if not self._tally(index)[0]] or named  # words alone come first
         plain = [index for index in named if not self.rows[index][0].startswith("# ")] or named
-        candidates = [index for index in plain[-3:] if not self._is_units(index)] or plain[-3:]
-        # Of two equally good rows the second describes the first, but in a narrow table the first is a title.
-        ranked = candidates if self._width > 2 else candidates[::-1]
-        header = max(ranked, key=lambda index: len(set(self.rows[index]) - {""}))
-        return header + 1 if header + 1 in candidates and self._completes(header + 1, header) else header
+        header = plain[-1]
+        while header - 1 in plain and header > plain[-1] - 2 and self._describes(header, header - 1):
+            header -= 1
+        # A short row of words just above the data is a heading within the table, or is data.
+        fullest = max(reversed(plain[-3:]), key=self._filled)
+        is_partial = self._filled(header) < self._filled(fullest) and not self._names_the_numbers(header)
+        return fullest if is_partial and fullest < header and not self._completes(header, fullest) else header
 
     def titles(self) -> int:
         """How many rows of words stand above a table that has no header."""
@@ -61,6 +68,8 @@ class Head:
         while count < 2 and header + count + 2 < len(self.rows) and self._typed:
             index = header + count + 1
             values, words, _ = self._tally(index)
+            if self._is_odd_data(index):
+                break
             if len(self.rows[index]) > 1 and set(self.rows[index]) <= {"", "-"}:
                 count += 1  # dashes where there are no units
                 continue
@@ -72,15 +81,23 @@ class Head:
         return count
 
     def names(self, header: int) -> list[str]:
-        """The header's cells. A row of group names above it fills its gaps and tells its repeats apart."""
+        """The header's cells, after the names of the groups that stand over them in the rows above."""
         names = [re.sub(r"^# +(?=\w)", "", self.rows[header][0]), *self.rows[header][1:]]
-        if header == 0 or not any(self.rows[header - 1][1:]):
-            return names
-        group, result = "", []
-        for name, above in zip(names, self.rows[header - 1], strict=True):
-            group = above or group
-            result.append(f"{group} {name}" if name and names.count(name) > 1 else name or above)
-        return result
+        for index in range(header - 1, max(header - 4, -1), -1):
+            above = self.rows[index]
+            if not any(above[1:]) or index in self.before_gaps:
+                break
+            is_spelt_out = any(left and left == right for left, right in pairwise(above))
+            groups = above if is_spelt_out else list(accumulate(above, _latest))
+            is_spread = sum(map(bool, above[1:])) > 1 and _spans(above, groups, names)
+            repeated = {name for name, count in Counter(names).items() if count > 1}
+            names = [
+                _joined(group, name)
+                if name and (is_spelt_out or is_spread or name in repeated)
+                else name or cell
+                for name, cell, group in zip(names, above, groups, strict=True)
+            ]
+        return names
 
     @cached_property
     def _lower_rows(self) -> list[list[str]]:
@@ -138,6 +155,55 @@ class Head:
         cells = [cell for cell in self.rows[index] if not _MISSING.fullmatch(cell)]
         return sum(bool(_UNIT.fullmatch(cell)) for cell in cells) >= max(len(cells) / 2, 1)
 
+    def _names_the_numbers(self, index: int) -> bool:
+        """Whether it has words over the numbers, though it may leave the columns of labels unnamed."""
+        values, words, _ = self._tally(index)
+        return not values and words > max(len(self._typed) / 2, 0) and any(self.rows[index][1:])
+
+    def _describes(self, lower: int, upper: int) -> bool:
+        """Whether the lower of two rows of words gives units or descriptions of the names in the upper."""
+        above, below = self.rows[upper], self.rows[lower]
+        names = [cell for cell in above if cell]
+        if len(set(names)) < len(names) or (self._completes(lower, upper) and len(set(below)) < len(below)):
+            return False  # it tells the columns of a group apart
+        if self._completes(lower, upper):
+            return self._is_units(lower)
+        is_wordier = sum(map(len, below)) > sum(map(len, above)) and self._width > 2
+        return self._is_units(lower) or (is_wordier and not self._is_title(upper))
+
+    def _is_title(self, index: int) -> bool:
+        """Whether a row is a remark that separators happen to have cut into cells."""
+        first = next(cell for cell in self.rows[index] if cell)
+        return index in self.before_gaps or bool(NOTE.match(first)) or first.endswith(":")
+
+    def _is_odd_data(self, index: int) -> bool:
+        """Whether a row under a row of names is data, though it has words where numbers belong."""
+        if not index or self._is_sparse(index - 1) or not self._is_words(index - 1) or self._is_units(index):
+            return False
+        row, below = self.rows[index], self.rows[index + 1 :]
+        labels = [position for position, cell in enumerate(row) if cell and position not in self._typed]
+        alike = [
+            _shape(row[position]) in {_shape(lower[position]) for lower in below if lower != row}
+            for position in labels
+        ]
+        if alike and all(alike):
+            return True
+        values, words, _ = self._tally(index)
+        above = [cell for cell in self.rows[index - 1] if cell]
+        is_under_names = index == 1 or self._is_sparse(index - 2) or index - 2 in self.before_gaps
+        is_heading = self._is_title(index - 1) or (
+            len(above[0].split()) > 1
+            and len(" ".join(above).split()) > 3
+            and not row[self._typed[0]][:1].islower()
+        )
+        return (
+            words == 1
+            and is_under_names
+            and not is_heading
+            and bool(values or labels)
+            and self._tally(index - 1)[1] == len(self._typed)
+        )
+
     def _completes(self, lower: int, upper: int) -> bool:
         return any(
             below and not above for above, below in zip(self.rows[upper], self.rows[lower], strict=True)
@@ -150,15 +216,19 @@ class Head:
             return next(index for index in indices if not self._is_sparse(index))
         data = (index for index in indices if self._is_data(index))
         start = next(data, len(self.rows) - 1)
-        # In a narrow table a line such as "Exported,2024-01-31" passes for data. The header comes after it.
-        if self._width <= 3 and not (start and self._is_words(start - 1) and self._tally(start - 1)[1] > 1):
+        # A line such as "Exported,2024-01-31" passes for data in a narrow table, as do years over groups.
+        is_under_names = start and self._is_words(start - 1) and self._tally(start - 1)[1] > 1
+        are_years = (
+            all(_is_period(cell) for cell in self.rows[start] if is_value(cell)) and len(self._typed) > 2
+        )
+        if (self._width <= 3 or are_years) and not is_under_names:
             for index in range(start + 1, min(start + 6, len(self.rows) - 2)):
                 if (
                     self._tally(index)[1] == len(self._typed) > 1
                     and self.rows[index] not in self.rows[:index]
                 ):
                     return index + 1
-        return start
+        return start - 1 if start > 1 and self._is_odd_data(start - 1) else start
 
     def _names_are_values(self, index: int) -> bool:
         """Whether a row that looks like data is a header of years, dates or a count such as 1, 2, 3."""
@@ -168,7 +238,7 @@ class Head:
         columns = [position for position in self._typed if is_value(row[position])]
         cells = [row[position] for position in columns]
         under = [lower[position] for lower in below for position in columns if is_value(lower[position])]
-        if not cells or not under or len(set(cells)) < len(cells) / 2:
+        if not cells or not under or (len(set(cells)) < len(cells) / 2 and not all(map(_is_period, cells))):
             return False
         if any(self._is_named(above) for above in range(index)):
             return False
@@ -182,6 +252,32 @@ class Head:
         steps = {int(right) - int(left) for left, right in pairwise(cells)}
         labelled = len(cells) < len(self._typed) or not row[0]
         return len(steps) == 1 and min(steps) > 0 and (labelled or len(cells) > 4 or "." in "".join(under))
+
+
+def _spans(above: list[str], groups: list[str], names: list[str]) -> bool:
+    """Whether at least two of the cells above are followed by gaps over further names."""
+    return (
+        len(
+            {
+                group
+                for cell, group, name in zip(above, groups, names, strict=True)
+                if group and name and not cell
+            }
+        )
+        > 1
+    )
+
+
+def _latest(left: str, right: str) -> str:
+    return right or left
+
+
+def _joined(group: str, name: str) -> str:
+    return name if not group or name == group or name.startswith(f"{group} ") else f"{group} {name}"
+
+
+def _shape(cell: str) -> str:
+    return re.sub(r"\d+", "9", cell)
 
 
 def _recurs(row: list[str], below: list[list[str]]) -> bool:

@@ -46,7 +46,7 @@ def label_text(value: object) -> str:
 
 def same_answers(labels: Sequence[str]) -> tuple[tuple[str, str], ...]:
     """Pairs such as ("Y", "Yes"): each label that means the same as a longer one, and that one."""
-    sides = _sides([label_key(label) for label in labels]) if len(labels) <= 12 else {}
+    sides = _sides([label_key(label) for label in labels])
     pairs = []
     for side in (0, 1):
         spellings = [label for label in labels if sides.get(label_key(label)) == side]

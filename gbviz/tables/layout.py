@@ -11,43 +11,49 @@ from gbviz.tables import rows
 from gbviz.tables.cells import Cells, Grid, is_blank, sample
 from gbviz.tables.header import Head
 from gbviz.tables.notes import listed, quoted, row_numbers
-from gbviz.tables.totals import total_rows
 
 _HEAD_ROWS = 120
-TOO_MANY_CELLS = "Too many cells, kept in extra columns"
+EMPTY = "as empty"
+_UNITS, _REPEATS = "as units or descriptions", "as repeats of the column names"
+_FOOTER, _OTHER_TABLE = "as notes below the table", "as another table below this one"
 
 
 @dataclass(frozen=True)
 class Layout:
-    columns: dict[str, Cells]
+    """Rows are positions in the grid."""
+
+    columns: dict[str, Cells]  # with every row of the grid
     header_row: int  # from 1, and 0 for none
+    body: np.ndarray
+    skipped: dict[str, np.ndarray]  # why -> rows
+    fillers: np.ndarray  # rows of the body that only hold a place
     notes: list[str]
+    alerts: list[str]
 
 
 def find_table(grid: Grid, header_row: int | None, expected: Collection[str], keep_all: bool) -> Layout:
     """`expected` holds the keys of column names that the caller knows of."""
-    notes = list(grid.notes)
+    notes: list[str] = []
+    skipped: dict[str, np.ndarray] = {}
     keep = np.ones(len(grid.widths), dtype=bool)
 
-    def skip(what: str, positions: np.ndarray) -> np.ndarray:
-        positions = positions[keep[positions]]
-        if len(positions):
-            text = " ".join(filter(None, grid.rows(positions[:1])[0]))
-            notes.append(
-                f"Skipped {what}: {row_numbers(positions)}" + (f" ({quoted(text)})." if text else ".")
-            )
+    def skip(why: str, positions: np.ndarray) -> np.ndarray:
+        skipped[why] = positions[keep[positions]]
         keep[positions] = False
         return np.flatnonzero(keep)
 
-    body = skip("as empty", rows.empty_rows(grid))
+    body = skip(EMPTY, rows.empty_rows(grid))
     if not len(body):
-        raise InputError("The file or sheet is empty. Choose one that has a table in it.")
+        raise InputError(
+            " ".join(grid.alerts) or "The file or sheet is empty. Choose one that has a table in it."
+        )
+    last = int(body[-1])
     width = int(np.bincount(grid.widths[body], weights=grid.widths[body]).argmax())  # where most cells are
     comments = np.setdiff1d(rows.comment_rows(grid, width), [(header_row or 0) - 1])
     if len(comments) < len(body):
         body = skip("as comments", comments)
 
-    head = Head(grid.rows(body[:_HEAD_ROWS])) if header_row is None else _head_from(grid, body, header_row)
+    head = _head(grid, body, header_row)
     index = head.find_header(expected) if header_row is None else 0 if header_row else None
     if index is None:
         body = skip("above the table", body[: head.titles() if header_row is None else 0])
@@ -57,28 +63,46 @@ def find_table(grid: Grid, header_row: int | None, expected: Collection[str], ke
         names, header_row = head.names(index), header_row or int(body[index]) + 1
         skip("above the column names", body[body < header_row - 1])
         keep[header_row - 1] = False
-        body = skip("as units or descriptions", np.flatnonzero(keep)[: head.extra_rows(index)])
-        body = skip("as repeats of the column names", rows.repeats(grid, body, head.rows[index]))
+        body = skip(_UNITS, np.flatnonzero(keep)[: head.extra_rows(index)])
+        body = skip(_REPEATS, rows.repeats(grid, body, head.rows[index]))
     if not len(body):
         raise InputError(
             "The table has column names but no rows. Add rows, or say that it has no header row."
         )
-    body = skip("as notes below the table", rows.footer(grid, body, width))
-    if not keep_all:
-        body = skip("as totals", total_rows(grid, body))
+    body = skip(_OTHER_TABLE, rows.other_tables(grid, body, _blank_rows(grid, skipped[EMPTY])))
+    body = skip(_FOOTER, rows.footer(grid, body, width))
 
-    columns = [column.take(body) for column in grid.columns]
-    if header_row and _has_row_names(columns, grid.widths[body], int(grid.widths[header_row - 1])):
+    columns, filled = grid.columns, [column.take(body) for column in grid.columns]
+    alerts = []
+    if len(others := skipped[_OTHER_TABLE]) > len(body) and not keep_all:
+        alerts.append(
+            f"Another, longer table starts in row {others[0] + 1}. To read it, choose its header row."
+        )
+    header_width = int(grid.widths[header_row - 1]) if header_row else width
+    if header_row and _has_row_names(filled, grid.widths[body], header_width):
         fate = "kept" if keep_all else "left out"
         notes.append(f"The header is one name short, so the first column is taken for row names and {fate}.")
-        names, columns = (["Row name", *names[:-1]], columns) if keep_all else (names[:-1], columns[1:])
+        names = ["Row name", *names[:-1]] if keep_all else names[:-1]
+        columns, filled = (columns, filled) if keep_all else (columns[1:], filled[1:])
     else:
-        notes += _ragged_notes(grid, body, columns, int(grid.widths[header_row - 1]) if header_row else width)
-    named, naming_notes = name_columns(names, [_is_empty(column) for column in columns], keep_all)
+        short, long = _ragged_rows(grid, body, filled, header_width)
+        if len(short):
+            notes.append(f"Too few cells, so the last columns are read as missing: {row_numbers(short)}.")
+        if len(long):
+            alerts.append(
+                f"Too many cells, kept in extra columns: {row_numbers(long)}. "
+                "A stray separator may have shifted them."
+            )
+    fillers = body[:0]
+    if keep_all:
+        first = header_row or int(body[0])
+        fillers = _fillers(grid, skipped, first, last)
+        body, skipped = np.arange(first, last + 1), {why: some[some < first] for why, some in skipped.items()}
+        filled = [column.take(body) for column in columns]
+    named, naming_notes = name_columns(names, [_is_empty(column) for column in filled], keep_all)
     limits.check_shape(len(body), len(named))
-    return Layout(
-        {name: columns[position] for name, position in named.items()}, header_row, notes + naming_notes
-    )
+    chosen = {name: columns[position] for name, position in named.items()}
+    return Layout(chosen, header_row, body, skipped, fillers, notes + naming_notes, alerts)
 
 
 def name_columns(
@@ -109,11 +133,28 @@ def name_columns(
     return named, [f"{what}: {listed(which)}." for what, which in changes.items() if which]
 
 
-def _head_from(grid: Grid, body: np.ndarray, header_row: int) -> Head:
+def _head(grid: Grid, body: np.ndarray, header_row: int | None) -> Head:
     if header_row and header_row - 1 not in body:
         state = "is empty" if header_row <= len(grid.widths) else "is past the end of the file"
         raise InputError(f"Row {header_row} {state}. Choose the row that holds the column names.")
-    return Head(grid.rows(body[body >= header_row - 1][:_HEAD_ROWS]))
+    first = body[np.searchsorted(body, (header_row or 0) - 1) :][:_HEAD_ROWS]
+    gaps = np.flatnonzero(np.diff(first) > 1)
+    # In a file with an empty line after every row, gaps say nothing.
+    return Head(grid.rows(first), set(gaps.tolist()) if len(gaps) < 0.8 * (len(first) - 1) else ())
+
+
+def _blank_rows(grid: Grid, empty: np.ndarray) -> np.ndarray:
+    """Ruled lines count as empty, but stand within a table."""
+    return empty[is_blank(grid.columns[0].take(empty).text)]
+
+
+def _fillers(grid: Grid, skipped: dict[str, np.ndarray], first: int, last: int) -> np.ndarray:
+    """The rows from `first` to `last` that are surely not data. A footer may be a row with only a name."""
+    opening = "".join(cell for row in grid.rows(skipped[_FOOTER][:1]) for cell in row)
+    is_note = rows.NOTE.match(opening) and not opening.startswith("#")
+    reasons = [EMPTY, _UNITS, _REPEATS, _FOOTER] if is_note else [EMPTY, _UNITS, _REPEATS]
+    found = np.sort(np.concatenate([skipped[why] for why in reasons if why in skipped]))
+    return found[(found >= first) & (found <= last)]
 
 
 def _is_empty(column: Cells) -> bool:
@@ -127,14 +168,13 @@ def _has_row_names(columns: list[Cells], widths: np.ndarray, header_width: int) 
     return len(columns[0].text.unique()) == len(widths)
 
 
-def _ragged_notes(grid: Grid, body: np.ndarray, columns: list[Cells], width: int) -> list[str]:
+def _ragged_rows(
+    grid: Grid, body: np.ndarray, columns: list[Cells], width: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """Those with too few cells, and those with too many."""
     long = np.zeros(len(body), dtype=bool)
     for column in columns[width:]:
         long |= ~is_blank(column.text)
     while width > 1 and _is_empty(columns[width - 1]):
         width -= 1
-    found = {
-        "Too few cells, so the last columns are read as missing: {}.": body[grid.widths[body] < width],
-        TOO_MANY_CELLS + ": {}. A stray separator may have shifted them.": body[long],
-    }
-    return [note.format(row_numbers(positions)) for note, positions in found.items() if len(positions)]
+    return body[grid.widths[body] < width], body[long]

@@ -1,40 +1,50 @@
-"""Numbers as people write them: 1,234.5 and 1.234,5, currency, percent, brackets and units."""
+"""Numbers as people write them: 1,234.5 and 1.234,5, with whatever stands around the digits."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
+from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from gbviz.tables.affixes import CURRENCY, Affixes, read_affixes, split_number
 from gbviz.tables.cells import Cells, Distinct, contains, matches, narrow, sample
 from gbviz.tables.formats import ColumnFormat, DecimalMark
+from gbviz.tables.notes import quoted
 from gbviz.tables.parsed import Parsed, choose
 
-_SYMBOLS = "$€£¥₹₩₽₺₪₫฿₱₦元"
-_CODES = "USD|EUR|GBP|CHF|CNY|RMB|JPY|INR|CAD|AUD|BRL|kr|zł|Kč"
-_CURRENCY = rf"(?:(?:US|HK|NZ|[RAC])\$|[{_SYMBOLS}]|{_CODES})"
-_DECORATION = f" ()+-%HKNZ{_SYMBOLS}{_CODES}"
-_SHORT_UNITS = r"[kmcµμn]?m(?:\^?[23])?|[kmµμ]?g|m?[lL]|m?s|min|h|lbs?|oz|ft|k?Wh?|[KMGT]B|°[CF]?|km/h|mph"
-_WITH_UNIT = re.compile(
-    rf"[-+]?[\d.,' ]*\d( ?(?:{_SHORT_UNITS}|[岁年天人个件次米]|[万亿]元)| [^\W\d][^ ]{{0,9}})"
-)
 _PLAIN_WITH_POINT = re.compile(r"-?(?:0?\.\d+|\d{4,}\.\d*|\d+\.(?:\d{0,2}|\d{4,}))(?:[eE].*)?")
+_ACCOUNTING_ZERO = re.compile(f"{CURRENCY} *-+|- *{CURRENCY}")
 _GROUP: dict[DecimalMark, str] = {".": ",", ",": "."}
 _TO_NINES = bytes.maketrans(b"12345678", b"99999999")
+_MOST_STYLES = 200
 
 
-def _pattern(decimal: str, group: str) -> str:
+def _digits(decimal: str, group: str) -> re.Pattern[str]:
     whole = rf"(?:\d+|[1-9]\d{{0,2}}(?:[{group}' ]\d{{3}})+|[1-9]\d?(?:[{group}]\d\d)+[{group}]\d{{3}})"
-    digits = rf"(?:{whole}(?:[{decimal}]\d*)?|[{decimal}]\d+)(?:[eE][-+]?\d+)?"
-    before, after = f"(?:{_CURRENCY} *)?", f"(?: *(?:%|{_CURRENCY}))?"
-    signed = rf"(?:[-+] ?)?{before}{digits}{after}|{before}[-+]{digits}{after}|{before}{digits}-{after}"
-    return rf"{signed}|{before}\( *{before}{digits}{after} *\){after}"
+    return re.compile(rf"(?:{whole}(?:[{decimal}]\d*)?|[{decimal}]\d+)(?:[eE][-+]?\d+)?", re.ASCII)
 
 
-_PATTERNS: dict[DecimalMark, str] = {decimal: _pattern(decimal, group) for decimal, group in _GROUP.items()}
-_ACCOUNTING_ZERO = f"{_CURRENCY} *-+|- *{_CURRENCY}"
-NUMBER = re.compile("|".join([*_PATTERNS.values(), _ACCOUNTING_ZERO, _WITH_UNIT.pattern]))
+_DIGITS = {decimal: _digits(decimal, group) for decimal, group in _GROUP.items()}
+
+
+@dataclass(frozen=True)
+class _Style:
+    """The cells that have the same text around their digits."""
+
+    before: str
+    after: str
+    affixes: Affixes
+    shapes: dict[int, str]  # the digits of each
+
+
+def is_number(cell: str) -> bool:
+    """Of a cell in ASCII digits."""
+    if not (parts := split_number(cell)):
+        return bool(_ACCOUNTING_ZERO.fullmatch(cell))
+    before, digits, after = parts
+    return any(form.fullmatch(digits) for form in _DIGITS.values()) and bool(read_affixes(before, after))
 
 
 def plain_numbers(cells: Cells) -> Parsed | None:
@@ -60,48 +70,52 @@ def plain_numbers(cells: Cells) -> Parsed | None:
     return Parsed(values, ColumnFormat("number", "." if has_point and not stored else None))
 
 
-def read_numbers(distinct: Distinct, told: DecimalMark | None) -> Parsed:
-    """One float for each distinct cell, NaN where it is not a number."""
-    text, unit = _without_unit(narrow(distinct.text))
+def read_numbers(distinct: Distinct, told: ColumnFormat) -> Parsed:
+    """One float for each distinct cell, NaN where it is not a number or is in another unit."""
+    text = narrow(distinct.text)
     shapes, shape = _shapes(text)
-    fits = {mark: matches(shapes, pattern) for mark, pattern in _PATTERNS.items()}
-    point, comma = (fits[mark][shape] & ~distinct.stored for mark in _PATTERNS)
-    use_point = choose(point & ~comma, comma & ~point, distinct.counts, None if told is None else told == ".")
-    marked = (point | comma) & contains(shapes, "[.,]")[shape]
-    decimal: DecimalMark = "," if use_point is False else "."
-    readable, readable_shapes = comma if decimal == "," else point, shapes.filter(fits[decimal])
+    counts = np.bincount(shape, distinct.counts, len(shapes))
+    styles = _styles(text, shapes, shape, counts)
+    if told.kind is None and _are_levels(styles, shape, distinct):
+        return Parsed(np.full(len(text), np.nan), told)
 
-    values = np.where(matches(shapes, _ACCOUNTING_ZERO), 0, np.nan)[shape]
-    values[readable] = _magnitudes(text.filter(readable), readable_shapes, decimal)
-    values[contains(shapes, r"^\D*[-(]\D*\d|\d-")[shape]] *= -1
+    def where(*tests: re.Pattern[str]) -> list[np.ndarray]:
+        found = np.zeros((len(tests), len(shapes)), dtype=bool)
+        for position, digits in (entry for style in styles for entry in style.shapes.items()):
+            found[:, position] = [bool(test.fullmatch(digits)) for test in tests]
+        return [row[shape] & ~distinct.stored for row in found]
+
+    point, comma, marked = where(*_DIGITS.values(), re.compile(".*[.,].*"))
+    evidence = (point & ~comma, comma & ~point, distinct.counts)
+    use_point = choose(*evidence, None if told.decimal is None else told.decimal == ".")
+    decimal: DecimalMark = "," if use_point is False else "."
+    readable = comma if decimal == "," else point
+
+    units = _units(styles, counts)
+    unit = told.unit if told.unit is not None else next(iter(units), None)
+    zeros = contains(shapes, r"^\D*-\D*$")
+    zeros[zeros] = [bool(_ACCOUNTING_ZERO.fullmatch(cell)) for cell in shapes.filter(zeros).to_pylist()]
+    values, foreign = np.where(zeros, 0, np.nan)[shape], np.zeros(len(text), dtype=bool)
+    remarks: dict[str, str] = {}
+    for style in styles:
+        own = np.zeros(len(shapes), dtype=bool)
+        own[list(style.shapes)] = True
+        cells = own[shape] & readable
+        if unit and style.affixes.unit in units and style.affixes.unit != unit:
+            foreign |= cells
+        elif cells.any():
+            values[cells] = _values(text.filter(cells), style, decimal)
+            remarks = _remarks(style, decimal, distinct.first(cells), units) | remarks
     values[distinct.stored] = text.filter(distinct.stored).cast(pa.float64()).to_numpy()
     values[np.isinf(values)] = np.nan
-    remarks = _decorations(readable_shapes, decimal) | ({"Unit removed": unit} if unit else {})
-    doubt = distinct.first(marked) if use_point is None and marked.any() else None
-    return Parsed(values, ColumnFormat("number", decimal if marked.any() else told), remarks, doubt)
-
-
-def clock_hours(text: pa.Array) -> np.ndarray:
-    """Times of day and durations such as 18:30 in hours, NaN for other cells."""
-    parts = pc.extract_regex(text, r"^(?P<h>\d{1,6}):(?P<m>[0-5]\d)(?::(?P<s>[0-5]\d(?:\.\d+)?))?$")
-    hours, minutes, seconds = (digits_to_floats(part) for part in parts.flatten())
-    return hours + minutes / 60 + np.nan_to_num(seconds) / 3600
+    doubt = distinct.first(marked) if marked.any() and choose(*evidence, None) is None else None
+    format = ColumnFormat("number", decimal if marked.any() else told.decimal, unit=unit)
+    return Parsed(values, format, remarks, doubt, tuple(units), foreign)
 
 
 def digits_to_floats(text: pa.Array) -> np.ndarray:
     """NaN for empty cells."""
     return pc.if_else(pc.equal(text, ""), None, text).cast(pa.float64()).to_numpy(zero_copy_only=False)
-
-
-def _without_unit(text: pa.Array) -> tuple[pa.Array, str]:
-    """Take off the unit that most cells end in. Cells in another unit stay as they are, and unreadable."""
-    with_digits = [cell for cell in sample(text) if re.search(r"\d", cell)]
-    units = Counter(found[1].strip() for cell in with_digits if (found := _WITH_UNIT.fullmatch(cell)))
-    for unit, count in units.most_common(1):
-        if count > len(with_digits) / 2 and not re.fullmatch(_CURRENCY, unit):
-            bare = pc.utf8_rtrim(pc.utf8_slice_codeunits(text, 0, -len(unit)), " ")
-            return pc.if_else(pc.ends_with(text, unit), bare, text), unit
-    return text, ""
 
 
 def _shapes(text: pa.Array) -> tuple[pa.Array, np.ndarray]:
@@ -113,21 +127,88 @@ def _shapes(text: pa.Array) -> tuple[pa.Array, np.ndarray]:
     return encoded.dictionary, encoded.indices.to_numpy()
 
 
-def _magnitudes(text: pa.Array, shapes: pa.Array, decimal: DecimalMark) -> np.ndarray:
-    digits = pc.utf8_trim(text, _DECORATION)
+def _styles(text: pa.Array, shapes: pa.Array, shape: np.ndarray, counts: np.ndarray) -> list[_Style]:
+    """The ways in which the column writes its numbers, the commonest first."""
+    examples = np.empty(len(shapes), dtype=np.int64)
+    examples[shape] = np.arange(len(shape))
+    likely = np.flatnonzero(matches(shapes, r"\D{0,12}\d.{0,400}"))
+    groups: dict[tuple[str, str], dict[int, str]] = defaultdict(dict)
+    for position, cell in zip(likely.tolist(), text.take(examples[likely]).to_pylist(), strict=True):
+        if (parts := split_number(cell)) and any(form.fullmatch(parts[1]) for form in _DIGITS.values()):
+            groups[parts[0], parts[2]][position] = parts[1]
+    styles = [
+        _Style(before, after, affixes, members)
+        for (before, after), members in groups.items()
+        if (affixes := read_affixes(before, after))
+    ]
+    styles.sort(key=lambda style: -counts[list(style.shapes)].sum())
+    # Any word passes for a unit when most of the numbers have it.
+    shares = Counter[str]()
+    for style in styles:
+        shares[style.affixes.unit] += int(counts[list(style.shapes)].sum())
+    believed = [s for s in styles if not s.affixes.is_guess or shares[s.affixes.unit] > shares.total() / 2]
+    return believed[:_MOST_STYLES]
+
+
+def _units(styles: list[_Style], counts: np.ndarray) -> list[str]:
+    """The units and currencies in the column, the commonest first."""
+    units = Counter[str]()
+    for style in styles:
+        units[style.affixes.unit] += int(counts[list(style.shapes)].sum())
+    if units.pop("", 0) > units["s"]:
+        del units["s"]  # among bare numbers it is a flag, and not seconds
+    return [unit for unit, _ in units.most_common()]
+
+
+def _are_levels(styles: list[_Style], shape: np.ndarray, distinct: Distinct) -> bool:
+    """Whether the cells name a few classes, as do <=50K and >50K, or 1, 2 and >2, or 3M and 6M."""
+    if not styles or len(distinct.text) > 12:
+        return False
+    limits = [position for style in styles if style.affixes.is_limit for position in style.shapes]
+    exact = np.isin(shape, [position for style in styles for position in style.shapes])
+    exact &= ~np.isin(shape, limits)
+    if limits:
+        return bool(exact.sum() < 2 or (distinct.counts[exact].mean() > 2 and _are_small(distinct, exact)))
+    return bool(matches(distinct.text.filter(exact), r"\d\d?[MB]").all())
+
+
+def _are_small(distinct: Distinct, where: np.ndarray) -> bool:
+    return bool(matches(distinct.text.filter(where), r"\d\d?").all())
+
+
+def _values(text: pa.Array, style: _Style, decimal: DecimalMark) -> np.ndarray:
+    digits = text
+    if style.before or style.after:
+        digits = pc.binary_slice(
+            text.cast(pa.binary()), len(style.before.encode()), -len(style.after.encode()) or 1000
+        ).view(pa.string())
+    marks = "".join(style.shapes.values())
     for old, new in ((" ", ""), ("'", ""), (_GROUP[decimal], ""), (",", ".")):
-        if contains(shapes, re.escape(old)).any():
+        if old in marks:
             digits = pc.replace_substring(digits, old, new)
-    return digits.cast(pa.float64()).to_numpy()
+    power = style.affixes.power
+    if power and "e" not in marks.lower():  # as an exponent, since 8.2 × 1000 is not quite 8200
+        digits, power = pc.binary_join_element_wise(digits, f"e{power}", ""), 0
+    with np.errstate(over="ignore"):
+        return digits.cast(pa.float64()).to_numpy() * (-1 if style.affixes.negative else 1) * 10.0**power
 
 
-def _decorations(shapes: pa.Array, decimal: DecimalMark) -> dict[str, str]:
-    signs = {
-        "Read with a decimal comma": "," if decimal == "," else None,
-        "Thousands separators removed": rf"\d[{_GROUP[decimal]}' ]\d",
-        "Currency signs removed": _CURRENCY,
-        "Percent signs removed, so that 45% is 45": "%",
-        "Brackets or a final minus read as negative": r"\(|\d-",
-        "Leading zeros dropped (make the column a category to keep them)": r"^0\d+$",
+def _remarks(style: _Style, decimal: DecimalMark, example: str, units: list[str]) -> dict[str, str]:
+    affixes, digits = style.affixes, "\n".join(style.shapes.values())
+    has_unit = affixes.unit in units
+    plain = {
+        "Read with a decimal comma": decimal == "," and "," in digits,
+        "Thousands separators removed": re.search(rf"\d[{_GROUP[decimal]}' ]\d", digits),
+        "Currency signs removed": affixes.is_money,
+        "Percent signs removed, so that 45% is 45": affixes.unit == "%",
+        "Brackets or a final minus read as negative": affixes.negative and "-" not in style.before,
+        "Leading zeros dropped (make the column a category to keep them)": re.search(r"(?m)^0\d+$", digits),
     }
-    return {remark: "" for remark, sign in signs.items() if sign and contains(shapes, sign).any()}
+    shown = {
+        "Unit removed": has_unit and not affixes.is_money and affixes.unit != "%",
+        "Scaled amounts written out": affixes.power,
+        "Limits read as the limit itself": affixes.is_limit,
+        "Flags after numbers removed": affixes.is_flagged or (affixes.unit and not has_unit),
+    }
+    remarks = {remark: "" for remark, applies in plain.items() if applies}
+    return remarks | {remark: f"as in {quoted(example, 20)}" for remark, applies in shown.items() if applies}

@@ -1,66 +1,64 @@
 """The reader: any ordinary file to a typed table, with an account of what was done to it."""
 
 import warnings
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from functools import partial
+from numbers import Integral
 
+import numpy as np
 import pandas as pd
 
 from gbviz.errors import InputError
 from gbviz.tables.cells import Cells
-from gbviz.tables.columns import cells_of, parse_cells, parse_series
-from gbviz.tables.delimited import read_delimited
+from gbviz.tables.columns import OTHER_UNIT, cells_of, parse_cells, parse_series, without_codes
+from gbviz.tables.encodings import ENCODINGS, Assumption
 from gbviz.tables.formats import ColumnFormat, store_formats
 from gbviz.tables.labels import label_key
-from gbviz.tables.layout import TOO_MANY_CELLS, find_table, name_columns
 from gbviz.tables.notes import column_notes
-from gbviz.tables.parquet import read_parquet
+from gbviz.tables.opening import Untyped, open_file
 from gbviz.tables.parsed import Parsed
 from gbviz.tables.questions import Question, settle
+from gbviz.tables.selection import SkippedRow, select_rows
 from gbviz.tables.separators import SEPARATORS
-from gbviz.tables.source import ENCODINGS, Source, decode, file_type, load
-from gbviz.tables.workbook import read_workbook
+from gbviz.tables.source import Source, load
+from gbviz.tables.totals import total_rows
 
 __all__ = ["ENCODINGS", "SEPARATORS", "Question", "Reading", "read", "read_table"]
-
-
-@dataclass(frozen=True)
-class _Untyped:
-    """A file's table before its columns have types, and the options that gave it."""
-
-    columns: Mapping[str, Cells | pd.Series]
-    notes: list[str]
-    sheets: list[str] = field(default_factory=list)
-    sheet: str | None = None
-    separator: str | None = None
-    header_row: int | None = None
-    encoding: str | None = None
 
 
 @dataclass(frozen=True, eq=False)
 class Reading:
     table: pd.DataFrame
     notes: list[str]
+    alerts: list[str]  # the notes about what may have been misread
     questions: list[Question]
     formats: dict[str, ColumnFormat]
+    rows: np.ndarray  # for each row of the table, its row in the file, from 1
+    skipped: list[SkippedRow]  # not the empty ones, and only the first few hundred
+    totals: int  # how many rows were skipped as totals
+    fillers: np.ndarray  # for each row of the table, whether it is no data and only holds its place
     sheets: list[str]
     sheet: str | None
     separator: str | None
     header_row: int | None
     encoding: str | None
-    _open_again: Callable[[], _Untyped] = field(repr=False)
-
-    @property
-    def alerts(self) -> list[str]:
-        """The notes about cells that may have landed in the wrong column."""
-        return [note for note in self.notes if note.startswith(TOO_MANY_CELLS)]
+    assumption: Assumption | None  # about the encoding, until it is given
+    _open_again: Callable[[], Untyped] = field(repr=False)
 
     def cells(self) -> pd.DataFrame:
         """The original cells as text, with the rows and names of `table`. An empty cell is ""."""
-        columns = self._open_again().columns
-        cells = {name: c if isinstance(c, Cells) else cells_of(c) for name, c in columns.items()}
+        cells = {name: c if isinstance(c, Cells) else cells_of(c) for name, c in self._columns().items()}
         return pd.DataFrame({name: pd.array(column.text, dtype="str") for name, column in cells.items()})
+
+    def stored_cells(self) -> pd.DataFrame:
+        """As `cells`, but a workbook's numbers, dates and truth values are still those."""
+        if not self.sheets:
+            return self.cells()
+        return pd.DataFrame({name: column.values for name, column in self._columns().items()}, dtype=object)
+
+    def _columns(self) -> dict[str, Cells | pd.Series]:
+        return self._open_again().take(self.rows - 1)
 
 
 def read(
@@ -72,41 +70,58 @@ def read(
     encoding: str | None = None,
     formats: Mapping[str, ColumnFormat] | None = None,
     keep_all: bool = False,
+    leave_out: Collection[int] = (),
+    bring_back: Collection[int] = (),
 ) -> Reading:
     """Read a path, bytes or an open binary file. An option left at None is worked out from the content.
 
-    `header_row` counts from 1, and 0 means that there is none. A `separator` of " " means runs of
-    whitespace. `keep_all` keeps named columns that are empty, and rows that look like totals.
+    Rows count from 1, and a `header_row` of 0 means that there is none. A `separator` of " " means runs of
+    whitespace. `keep_all` keeps named columns that are empty, and every row under the header in its place.
     """
     formats = {} if formats is None else formats
     _check_options(separator, header_row, formats)
+    _check_rows(leave_out=leave_out, bring_back=bring_back)
     by_key = {label_key(name): format for name, format in formats.items()}
-    open_file = partial(_open, load(source), sheet, separator, header_row, encoding, set(by_key), keep_all)
-    found = open_file()
+    open_it = partial(open_file, load(source), sheet, separator, header_row, encoding, set(by_key), keep_all)
+    found = open_it()
+    told = {name: formats.get(name) or by_key.get(label_key(name), ColumnFormat()) for name in found.columns}
 
-    def parse(name: str, format: ColumnFormat) -> Parsed:
-        column = found.columns[name]
-        return (
-            parse_cells(column, format, name) if isinstance(column, Cells) else parse_series(column, format)
-        )
+    columns, questions = _typed(found, found.body, told)
+    totals = found.body[:0]
+    if found.grid and not keep_all:
+        cells = [column for column in found.take(found.body).values() if isinstance(column, Cells)]
+        totals = found.body[total_rows(cells, list(columns.values()))]
+    selection = select_rows(found, totals, leave_out, bring_back)
+    if not np.array_equal(selection.rows, found.body):
+        columns, questions = _typed(found, selection.rows, told)
 
-    given = {name: formats.get(name) or by_key.get(label_key(name)) for name in found.columns}
-    columns = {name: parse(name, format or ColumnFormat()) for name, format in given.items()}
-    columns, questions = settle(columns, found.separator, parse)
     table = pd.DataFrame({name: column.values for name, column in columns.items()}, copy=False)
     used = {name: column.format for name, column in columns.items()}
     store_formats(table, used)
+    # In rows to score, the unit comes from training, and nobody has chosen to lose the other cells.
+    lost = {
+        name: {OTHER_UNIT: column.remarks[OTHER_UNIT]}
+        for name, column in columns.items()
+        if OTHER_UNIT in column.remarks and keep_all and told[name].unit
+    }
+    remarks = column_notes({name: column.remarks for name, column in columns.items()})
     return Reading(
         table,
-        found.notes + column_notes({name: column.remarks for name, column in columns.items()}),
-        [question for question in questions if not _answers(given[question.column], used[question.column])],
+        selection.notes + found.notes + found.alerts + remarks,
+        found.alerts + column_notes(lost),
+        questions,
         used,
+        selection.rows + 1,
+        selection.skipped,
+        selection.totals,
+        np.isin(selection.rows, found.fillers),
         found.sheets,
         found.sheet,
         found.separator,
         found.header_row,
         found.encoding,
-        open_file,
+        found.assumption,
+        open_it,
     )
 
 
@@ -119,6 +134,8 @@ def read_table(
     encoding: str | None = None,
     formats: Mapping[str, ColumnFormat] | None = None,
     keep_all: bool = False,
+    leave_out: Collection[int] = (),
+    bring_back: Collection[int] = (),
 ) -> pd.DataFrame:
     """The table that `read` gives, with a warning for anything that may have been misread."""
     reading = read(
@@ -129,53 +146,47 @@ def read_table(
         encoding=encoding,
         formats=formats,
         keep_all=keep_all,
+        leave_out=leave_out,
+        bring_back=bring_back,
     )
+    if assumed := reading.assumption:
+        offered = ", ".join(repr(name) for name in assumed.readings if name != assumed.encoding)
+        warnings.warn(
+            f"{assumed.message} Pass encoding={assumed.encoding!r} to confirm it, or one of {offered}.",
+            stacklevel=2,
+        )
     for alert in reading.alerts:
         warnings.warn(alert, stacklevel=2)
     for question in reading.questions:
-        taken, other = (
-            f"day_first={format.day_first}" if format.kind == "date" else f"decimal={format.decimal!r}"
-            for format in question.options.values()
+        taken, *others = (
+            f"{question.field}={getattr(f, question.field)!r}" for f in question.options.values()
         )
         warnings.warn(
-            f"{question.message} For the other reading pass formats={{{question.column!r}: "
-            f"gbviz.ColumnFormat({other})}}, or the same with {taken} to confirm this one.",
+            f"{question.message} For another reading pass formats={{{question.column!r}: "
+            f"gbviz.ColumnFormat({others[-1]})}}, or the same with {taken} to confirm this one.",
             stacklevel=2,
         )
     return reading.table
 
 
-def _answers(given: ColumnFormat | None, used: ColumnFormat) -> bool:
-    return given is not None and (given.day_first if used.kind == "date" else given.decimal) is not None
+def _typed(
+    found: Untyped, rows: np.ndarray, told: Mapping[str, ColumnFormat]
+) -> tuple[dict[str, Parsed], list[Question]]:
+    columns, fillers = found.take(rows), np.isin(rows, found.fillers)
+
+    def parse(name: str, format: ColumnFormat) -> Parsed:
+        column = columns[name]
+        if isinstance(column, Cells):
+            return parse_cells(column.without(fillers), format, name)
+        return without_codes(parse_series(column, format), format.missing)
+
+    return settle({name: parse(name, told[name]) for name in columns}, told, found.separator, parse)
 
 
-def _open(
-    data: bytes,
-    sheet: str | None,
-    separator: str | None,
-    header_row: int | None,
-    encoding: str | None,
-    expected: set[str],
-    keep_all: bool,
-) -> _Untyped:
-    kind = file_type(data)
-    if kind == "parquet":
-        table = read_parquet(data)
-        if table.empty:
-            raise InputError("The Parquet file holds an empty table. Choose one that has rows.")
-        named, notes = name_columns(list(table.columns), table.isna().all().tolist(), keep_all)
-        return _Untyped({name: table.iloc[:, position] for name, position in named.items()}, notes)
-    if kind == "workbook":
-        grid, sheets, sheet = read_workbook(data, sheet)
-        layout = find_table(grid, header_row, expected, keep_all)
-        return _Untyped(layout.columns, layout.notes, sheets, sheet, header_row=layout.header_row)
-    text, used = decode(data, encoding)
-    grid, separator = read_delimited(text, separator)
-    layout = find_table(grid, header_row, expected, keep_all)
-    notes = []
-    if encoding is None and not used.startswith("utf"):
-        notes.append(f"Read as {ENCODINGS[used]} text. If letters look wrong, choose another encoding.")
-    return _Untyped(layout.columns, notes + layout.notes, [], None, separator, layout.header_row, used)
+def _check_rows(**options: object) -> None:
+    for name, rows in options.items():
+        if not isinstance(rows, Collection) or not all(isinstance(k, Integral) and int(k) > 0 for k in rows):
+            raise InputError(f"{name} must list rows of the file, counted from 1, as in {name}=[5, 12].")
 
 
 def _check_options(separator: object, header_row: object, formats: object) -> None:

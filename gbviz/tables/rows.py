@@ -1,7 +1,8 @@
-"""Rows that are not data: empty ones, comments, repeated headers and footers."""
+"""Rows that are not data: empty ones, comments, repeated headers, footers and other tables."""
 
 import re
 from collections.abc import Callable
+from itertools import pairwise
 
 import numpy as np
 import pyarrow as pa
@@ -9,10 +10,11 @@ import pyarrow.compute as pc
 
 from gbviz.tables.cells import Grid, is_blank, matches, sample, trim
 from gbviz.tables.labels import PADDING
+from gbviz.tables.missing import MISSING
 from gbviz.tables.separators import is_value
 from gbviz.tables.totals import TOTAL
 
-_NOTE = re.compile(
+NOTE = re.compile(
     r"(?i)[*†©#(]|(?:data )?(?:sources?|notes?|quelle|fuente)\b|注|说明|数据来源|[^:：]{2,30}(?:: |：)"
 )
 
@@ -58,11 +60,49 @@ def footer(grid: Grid, body: np.ndarray, width: int) -> np.ndarray:
         after_gap = tail[index] - body[len(body) - len(tail) + index - 1] > 1
         if (
             (after_gap and " " in cell and data[-1] - data[0] < 1.2 * len(data))
-            or (_NOTE.match(cell) and not any(map(_NOTE.match, others)))
+            or (NOTE.match(cell) and not any(map(NOTE.match, others)))
             or (width > 1 and _is_out_of_place(cell, others))
         ) and cell not in others:
             return tail[index:]
     return body[:0]
+
+
+def other_tables(grid: Grid, body: np.ndarray, empty: np.ndarray) -> np.ndarray:
+    """All from the first block under an empty row that has names of its own, or cells of other sorts."""
+    starts = np.flatnonzero(np.diff(np.searchsorted(empty, body))) + 1
+    if not len(starts):
+        return body[:0]
+    above = grid.rows(body[: max(starts[0], min(3, len(body) // 2))][-20:])
+    sorts = [{_sort(cell) for cell in column} - {None} for column in zip(*above, strict=True)]
+    typed = [position for position, sort in enumerate(sorts) if sort == {"value"}]
+    blocks = list(pairwise([*starts.tolist(), len(body)]))
+    for start, stop in blocks if len(blocks) <= 40 else blocks[:20] + blocks[-20:]:
+        if stop - start < 2:
+            continue
+        block = grid.rows(body[start:stop][:10])
+        has_names = any(
+            _has_names(row, typed) and any(map(is_value, below)) for row, below in pairwise(block[:4])
+        )
+        misfits = sum(_is_misfit(row, sorts) for row in block)
+        if has_names or (misfits > len(block) / 2 and any(is_value(cell) for row in block for cell in row)):
+            return body[start:]
+    return body[:0]
+
+
+def _sort(cell: str) -> str | None:
+    return None if re.fullmatch(MISSING, cell) else "value" if is_value(cell) else "word"
+
+
+def _has_names(row: list[str], typed: list[int]) -> bool:
+    """Whether it has nothing but words, a different one for each column of numbers that it reaches."""
+    names = [row[position] for position in typed if row[position]]
+    is_all_words = all(_sort(cell) == "word" for cell in row if cell)
+    return is_all_words and len(set(names)) == len(names) > 0 and len(row) - row.count("") > 1
+
+
+def _is_misfit(row: list[str], sorts: list[set[str | None]]) -> bool:
+    fits = [_sort(cell) in usual for cell, usual in zip(row, sorts, strict=True) if usual and _sort(cell)]
+    return sum(fits) < len(fits) / 2 or (not fits and any(map(_sort, row)))
 
 
 def _rows_where(grid: Grid, rows: np.ndarray, test: Callable[[int, pa.Array], np.ndarray]) -> np.ndarray:
@@ -80,10 +120,10 @@ def _is_rule(text: pa.Array) -> np.ndarray:
 
 def _may_be_a_note(row: list[str], its_width: int, width: int) -> bool:
     cells = [cell for cell in row if cell]
-    if is_value(cells[0]) or TOTAL.fullmatch(cells[0]):
+    if is_value(cells[0]) or re.fullmatch(TOTAL, cells[0]):
         return False
     # The commas of a sentence split it into cells.
-    prose = bool(_NOTE.match(cells[0])) or not any(map(is_value, cells))
+    prose = bool(NOTE.match(cells[0])) or not any(map(is_value, cells))
     return len(cells) == 1 or (prose and (its_width != width or len(cells) <= width / 2))
 
 

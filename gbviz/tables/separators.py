@@ -5,7 +5,7 @@ import unicodedata
 from collections import Counter
 
 from gbviz.tables.dates import looks_like_date
-from gbviz.tables.numbers import NUMBER
+from gbviz.tables.numbers import is_number
 
 SEPARATORS = {",": "Comma", ";": "Semicolon", "\t": "Tab", "|": "Vertical bar", " ": "Spaces"}
 
@@ -26,18 +26,18 @@ def is_value(cell: str) -> bool:
     if len(cell) > 50 or not re.search(r"\d", cell):
         return False
     cell = unicodedata.normalize("NFKC", cell).replace("−", "-").replace("’", "'")
-    return bool(NUMBER.fullmatch(cell)) or looks_like_date(cell)
+    return is_number(cell) or looks_like_date(cell)
 
 
 def find_separator(text: bytes) -> str | None:
     """The separator that gives the most rows of one width, with tidy cells. None for a single column."""
-    lines = _first_lines(text)
+    lines = first_lines(text)
     scores = {separator: _score(lines, separator) for separator in _LEFTOVERS}
     best = max(scores, key=scores.__getitem__)
     return best if scores[best] else None
 
 
-def _first_lines(text: bytes) -> list[str]:
+def first_lines(text: bytes) -> list[str]:
     text = text[: 2**20]
     comments = re.match(rb"(?:#[^\r\n]*[\r\n]+(?=#))*+", text)
     text = text[comments.end() :] if comments else text

@@ -1,45 +1,38 @@
-"""From a path, bytes or an open file to bytes, their file type, and their text."""
+"""From a path, bytes or an open file to bytes, and their file type."""
 
-import codecs
 import os
 import re
 from pathlib import Path
-from typing import BinaryIO, Literal
-
-import charset_normalizer
+from typing import BinaryIO, Literal, NoReturn
 
 from gbviz import limits
 from gbviz.errors import InputError
 
 Source = str | os.PathLike | bytes | BinaryIO
 
-ENCODINGS = {
-    "utf-8": "UTF-8",
-    "utf-16": "UTF-16",
-    "gb18030": "Chinese (GBK)",
-    "cp1252": "Western European (Windows-1252)",
-    "cp1250": "Central European (Windows-1250)",
-    "cp1251": "Cyrillic (Windows-1251)",
-    "cp950": "Traditional Chinese (Big5)",
-    "cp932": "Japanese (Shift JIS)",
-    "cp949": "Korean (EUC-KR)",
-}
-# The candidates, each with a handicap on the "mess" that the library measures. Valid UTF-8 is hardly ever an
-# accident, whereas Western text such as "°C" is often valid GB18030, though not in its common core, GB2312.
-_HANDICAPS = {"ascii": -99, "utf_8": -99, "utf_16": 0, "gb2312": -0.01, "cp1252": 0, "gb18030": 0.05}
-_SUPERSETS = {"ascii": "utf-8", "gb2312": "gb18030"}
-
 WAY_OUT = "Save the table as CSV, Excel (.xlsx) or Parquet."
+COPY_IT = "If there is a table in it, copy the table and paste it into a spreadsheet."
+_UNPACK = "Unpack it, and choose the table inside."
 _OTHER_FILES = {
-    "a PDF": rb"%PDF-",
-    "an image": rb"\x89PNG|\xff\xd8\xff|GIF8[79]a",
-    "a compressed archive, to be unpacked first": rb"\x1f\x8b|7z\xbc\xaf|Rar!\x1a|\xfd7zXZ|\x28\xb5\x2f\xfd",
-    "a database": rb"SQLite format 3",
+    rb"%PDF-": ("a PDF", COPY_IT),
+    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a": ("an image", "Ask for the table as CSV or Excel (.xlsx)."),
+    rb"\x1f\x8b|7z\xbc\xaf|Rar!\x1a|\xfd7zXZ|\x28\xb5\x2f\xfd": ("a compressed archive", _UNPACK),
+    rb"SQLite format 3": ("a database", "Export one of its tables as CSV or Parquet."),
 }
 _OTHER_TEXTS = {
-    "JSON": rb"""\s*(?:\{\s*(?:"[^"\n]*"\s*:|\}\s*$)|\[\s*(?:[\[{]|\]\s*$))""",
-    "a web page or XML": rb"(?i)\s*<(?:!doctype|\?xml|html|head>|body>|table[ >]|meta |div[ >])",
-    "a rich text document": rb"\{\\rtf",
+    rb"""\s*(?:\{\s*(?:"[^"\n]*"\s*:|\}\s*$)|\[\s*(?:[\[{]|\]\s*$))""": ("JSON", WAY_OUT),
+    rb"(?i)\s*<(?:!doctype|\?xml|html|head>|body>|table[ >]|meta |div[ >])": (
+        "a web page or XML",
+        "If a spreadsheet program opens it, save it from there as .xlsx or CSV.",
+    ),
+    rb"\{\\rtf": ("a rich text document", COPY_IT),
+}
+# By the name of a part that they have.
+_OTHER_ARCHIVES = {
+    rb"word/": ("a Word document", COPY_IT),
+    rb"ppt/": ("a presentation", COPY_IT),
+    rb"application/vnd.oasis.opendocument.(?!spreadsheet)": ("a text document or a presentation", COPY_IT),
+    rb"Index/": ("an Apple Numbers, Pages or Keynote file", "Export the table to Excel or CSV."),
 }
 
 
@@ -65,38 +58,21 @@ def file_type(data: bytes) -> Literal["workbook", "parquet", "text"]:
     return "text"
 
 
-def decode(data: bytes, encoding: str | None) -> tuple[bytes, str]:
-    """The text as UTF-8, and the encoding that it was in."""
-    if encoding is None:
-        readings = charset_normalizer.from_bytes(
-            data, cp_isolation=list(_HANDICAPS), threshold=10, preemptive_behaviour=False
-        )
-        ranked = [
-            (one.chaos + _HANDICAPS[name], name) for one in readings for name in one.could_be_from_charset
-        ]
-        if not ranked:
-            raise InputError(f"This file is not text in a usual encoding. Choose its encoding. {WAY_OUT}")
-        encoding = _SUPERSETS.get(best := min(ranked)[1], best)
-    try:
-        name = codecs.lookup(encoding).name
-        decoded = data.decode(name)
-        text = data if name == "utf-8" else decoded.encode()
-    except UnicodeError:
-        raise InputError(f"The file is not in the encoding {encoding}. Choose another encoding.") from None
-    except (LookupError, TypeError, ValueError):
-        raise InputError(f"There is no encoding {encoding!r}. Use one of {', '.join(ENCODINGS)}.") from None
-    text = text.removeprefix(codecs.BOM_UTF8)
+def refuse_other_text(text: bytes) -> None:
     _refuse(text, _OTHER_TEXTS)
-    start = text[:4096]
-    if len(re.findall(rb"[\x01-\x08\x0e-\x19]|[^\0]\0(?=[^\0]\0)", start)) > len(start) / 50 + 1:
-        raise InputError(f"This is a binary file, or text whose encoding has to be chosen. {WAY_OUT}")
-    return text, name
 
 
-def _refuse(data: bytes, signatures: dict[str, bytes]) -> None:
-    for what, signature in signatures.items():
+def refuse_archive(parts: list[bytes]) -> NoReturn:
+    """Say what a zip file is that holds no workbook, from its stated type and the names of its parts."""
+    for part in parts:
+        _refuse(part, _OTHER_ARCHIVES)
+    raise InputError(f"This file is a zip archive, not a table. {_UNPACK}")
+
+
+def _refuse(data: bytes, signatures: dict[bytes, tuple[str, str]]) -> None:
+    for signature, (what, advice) in signatures.items():
         if re.match(signature, data[:4096]):
-            raise InputError(f"This file is {what}, not a table. {WAY_OUT}")
+            raise InputError(f"This file is {what}, not a table. {advice}")
 
 
 def _load_path(path: Path) -> bytes:

@@ -13,7 +13,13 @@ from gbviz import limits
 from gbviz.errors import InputError
 from gbviz.tables.cells import Cells, Grid, check_room
 from gbviz.tables.notes import listed, quoted
-from gbviz.tables.source import WAY_OUT
+from gbviz.tables.sheet_repairs import (
+    fill_merged,
+    mend_half_converted_dates,
+    ods_merged_ranges,
+    uncalculated_formulas,
+)
+from gbviz.tables.source import COPY_IT, refuse_archive
 
 _SMALL_RANGE = 5_000_000  # cells that cost little even when they are empty
 _FAR_CELL = "A sheet has a cell far from the rest, and spans more than we can read. Delete that cell."
@@ -22,8 +28,11 @@ _FAR_CELL = "A sheet has a cell far from the rest, and spans more than we can re
 def read_workbook(data: bytes, name: str | None) -> tuple[Grid, list[str], str]:
     """The grid, the names of all sheets and the name of the one read."""
     with _damage_explained():
+        is_ods = False
         if data.startswith(b"PK"):
-            _check_archive(data)
+            is_ods = b"spreadsheet" in _check_archive(data)
+        elif "WordDocument".encode("utf-16-le") in data and "Workbook".encode("utf-16-le") not in data:
+            raise InputError(f"This file is a Word document, not a table. {COPY_IT}")
         book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
         sheets = [s for s in book.sheets_metadata if s.typ == calamine.SheetTypeEnum.WorkSheet]
         names = [sheet.name for sheet in sheets]
@@ -32,19 +41,24 @@ def read_workbook(data: bytes, name: str | None) -> tuple[Grid, list[str], str]:
         if name is not None and name not in names:
             raise InputError(f"There is no sheet {name!r}. Choose from {listed([quoted(n) for n in names])}.")
         visible = [s.name for s in sheets if s.visible == calamine.SheetVisibleEnum.Visible]
-        sheet = _main_sheet(book, [name] if name is not None else visible or names)
+        sheet = _main_sheet(book, [name] if name is not None else visible or names, not is_ods)
         last_row, last_column = sheet.end or (0, 0)
         check_room(last_row + 1, last_column + 1)
         rows = sheet.to_python(skip_empty_area=False, preserve_errors=True)
-    columns = [
-        Cells.of([cell.value if isinstance(cell, calamine.CellError) else cell for cell in column])
-        for column in zip(*rows, strict=True)
-    ]
+        ranges = ods_merged_ranges(data, sheet.name) if is_ods else sheet.merged_cell_ranges
+        alerts = uncalculated_formulas(data, sheet.name) if data.startswith(b"PK") else []
     notes = []
     if name is None and len(names) > 1:
         others = listed([quoted(other) for other in names if other != sheet.name])
         notes.append(f"Read the sheet {quoted(sheet.name)}, and not {others}.")
-    return Grid(columns, np.full(len(rows), len(columns)), notes), names, sheet.name
+    if fill_merged(rows, ranges):
+        notes.append("Merged cells read as the same value in each of their cells.")
+    columns = []
+    for column in zip(*rows, strict=True):
+        values = [cell.value if isinstance(cell, calamine.CellError) else cell for cell in column]
+        alerts += mend_half_converted_dates(values)
+        columns.append(Cells.of(values))
+    return Grid(columns, np.full(len(rows), len(columns)), notes, alerts), names, sheet.name
 
 
 def check_unpacked_size(size: int) -> None:
@@ -55,22 +69,34 @@ def check_unpacked_size(size: int) -> None:
         )
 
 
-def _main_sheet(book: calamine.CalamineWorkbook, names: list[str]) -> calamine.CalamineSheet:
-    """The first sheet, unless a later one is over twice its size: covers and notes are small."""
-    sheets = (book.get_sheet_by_name(name, load_merged_cells=False) for name in names)
+def _main_sheet(
+    book: calamine.CalamineWorkbook, names: list[str], with_merged: bool
+) -> calamine.CalamineSheet:
+    """The first sheet, unless a later one has over twice as many filled cells: covers and notes have few."""
+    sheets = (book.get_sheet_by_name(name, load_merged_cells=with_merged) for name in names)
     main = next(sheets)
+    most = _filled(main) if len(names) > 1 else 0
     for sheet in sheets:
-        if sheet.height * sheet.width > 2 * main.height * main.width:
-            main = sheet
+        if sheet.height * sheet.width > 2 * most and (filled := _filled(sheet)) > 2 * most:
+            main, most = sheet, filled
     return main
 
 
-def _check_archive(data: bytes) -> None:
+def _filled(sheet: calamine.CalamineSheet) -> int:
+    """Reckoned from the first thousand rows."""
+    rows = sheet.to_python(nrows=1000)
+    return sum(len(row) - row.count("") for row in rows) * sheet.height // max(len(rows), 1)
+
+
+def _check_archive(data: bytes) -> bytes:
+    """Gives the type that the archive states, if it does."""
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         parts = archive.infolist()
         check_unpacked_size(sum(part.file_size for part in parts))
-        if not any(p.filename == "content.xml" or p.filename.lower().startswith("xl/") for p in parts):
-            raise InputError(f"This is a zip archive or a document, not a workbook. Unpack it. {WAY_OUT}")
+        names = [part.filename for part in parts]
+        kind = archive.read("mimetype") if "mimetype" in names else b""
+        if b"spreadsheet" not in kind and not any(name.lower().startswith("xl/") for name in names):
+            refuse_archive([kind, *(name.encode() for name in names)])
         for part in parts:
             # The stated sizes bound what zipfile unpacks, and it raises if they were false.
             with archive.open(part) as file:
@@ -79,6 +105,7 @@ def _check_archive(data: bytes) -> None:
                     pass
             if "worksheets/" in part.filename and part.file_size < limits.CELLS:
                 _check_span(start)
+    return kind
 
 
 def _check_span(sheet: bytes) -> None:

@@ -1,0 +1,49 @@
+"""Lengths of time and times of day, as hours."""
+
+import re
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from gbviz.tables.cells import sample
+from gbviz.tables.numbers import digits_to_floats
+
+IN_HOURS = "Read as hours, so that 1:30 is 1.5"
+_AMOUNT = r"\d{1,9}(?:\.\d+)?"
+_CLOCK = (
+    r"(?:(?P<d>-?\d{1,9}) days?,? \+?|(?P<minus>-))?"
+    r"(?P<h>\d{1,6}):(?P<m>[0-5]\d)(?::(?P<s>[0-5]\d(?:\.\d+)?))?"
+)
+_IN_WORDS = (
+    rf"(?P<minus>-)?p?(?:(?P<d>{_AMOUNT}) ?(?:d|days?),? ?)?t?(?:(?P<h>{_AMOUNT}) ?(?:h|hrs?|hours?),? ?)?"
+    rf"(?:(?P<m>{_AMOUNT}) ?(?:m|mins?|minutes?),? ?)?(?:(?P<s>{_AMOUNT}) ?(?:s|secs?|seconds?))?"
+)
+_SECONDS = {"d": 86400, "h": 3600, "m": 60, "s": 1}
+_MANY_TIMES = 30
+
+
+def are_durations(text: pa.Array) -> bool:
+    """Of a column's distinct cells. A few times of day are labels, and 5 min, 8 min are minutes."""
+    seen = text.to_pylist() if len(text) <= _MANY_TIMES else sample(text)
+    cells = [cell.lower() for cell in seen if re.search(r"\d", cell)]
+    clocks = [found for cell in cells if (found := re.fullmatch(_CLOCK, cell))]
+    if len(clocks) > len(cells) / 2:
+        past_a_day = (found["d"] or (int(found["h"]), found["m"]) > (24, "00") for found in clocks)
+        return len(text) > _MANY_TIMES or any(past_a_day)
+    worded = [found for cell in cells if (found := re.fullmatch(_IN_WORDS, cell))]
+    units = {unit for found in worded for unit in _SECONDS if found[unit]}
+    return len(worded) > len(cells) / 2 and len(units) > 1
+
+
+def read_hours(text: pa.Array) -> np.ndarray:
+    """NaN for other cells."""
+    text, hours = pc.utf8_lower(text), np.full(len(text), np.nan)
+    for spelling in (_CLOCK, _IN_WORDS):
+        found = pc.extract_regex(text, f"^{spelling}$")
+        parts = dict(zip(found.type.names, found.flatten(), strict=True))
+        amounts = np.array([digits_to_floats(parts[unit]) * size for unit, size in _SECONDS.items()])
+        read = ~np.isnan(amounts).all(axis=0)
+        negative = pc.equal(parts["minus"], "-").fill_null(False).to_numpy(zero_copy_only=False)
+        hours[read] = (np.nansum(amounts, axis=0) * np.where(negative, -1, 1))[read] / 3600
+    return hours

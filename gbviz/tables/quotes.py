@@ -1,0 +1,104 @@
+"""Loose quoting rewritten as strict quoting, so that no stray mark swallows the rows below it."""
+
+import re
+from collections import Counter
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from gbviz.tables.separators import is_value
+
+DITTO = "〃"
+QUOTED = rb'"(?:[^"]|"")*+"'
+_LINE_END = re.compile(rb"[\r\n]")
+
+
+def mend_quotes(text: bytes, delimiter: str) -> bytes:
+    """A quote left open becomes part of its cell, and a quote that is a whole cell becomes DITTO."""
+    mark = delimiter.encode()
+    text = _quote_escaped(text, mark)
+    if b'"' not in text or _is_strict(text, delimiter):
+        return text
+    ends = rf"\x{ord(delimiter):02x}\r\n"
+    closed, start = rf" *(?=[{ends}])", rf"(?<![^{ends}]) *"
+    quoted = re.compile(
+        rf'{start}(?:({QUOTED.decode()}){closed}|("(?:[^"\\]|\\.)*+"){closed}|(?="))'.encode()
+    )
+    bare = re.compile(rf" *([^{ends}]*)".encode())
+    usual = _usual_row(text, mark)
+    pieces, done = [], 0
+    while found := quoted.search(text, done):
+        cell = found[1] or (found[2] and found[2][:-1].replace(b'\\"', b'""') + b'"')
+        pieces.append(text[done : found.start()])
+        if not cell or (mark in cell and _swallows(text, found, mark, usual)):
+            found = bare.match(text, found.start()) or found
+            cell = DITTO.encode() if found[1].rstrip() == b'"' else _quote(found[1])
+        pieces.append(cell)
+        done = found.end()
+    return b"".join([*pieces, text[done:]])
+
+
+def _is_strict(text: bytes, delimiter: str) -> bool:
+    """Whether every quote is closed, and none of the quoted cells could as well be several rows."""
+    mark = rf"\x{ord(delimiter):02x}"
+    on_one_line = rf'(?:[^"\r\n]|"")*(?:[^"\r\n{mark}]|"")(?:[^"\r\n]|"")*'
+    cell = rf'"(?:(?:[^"{mark}]|"")*|{on_one_line})"| *(?:[^" {mark}\r\n][^{mark}\r\n]*)?'
+    whole = pa.array([text], pa.large_binary())
+    return pc.match_substring_regex(whole, rf"^(?:(?:{cell})[{mark}\r\n])*$")[0].as_py()
+
+
+def _usual_row(text: bytes, mark: bytes) -> tuple[bool, ...]:
+    """For each cell of a typical row, whether it is a number or a date."""
+    lines = [line for line in text[: 2**16].splitlines()[:100] if line]
+    plain = [re.sub(QUOTED, b"", line).split(mark) for line in lines if line.count(b'"') % 2 == 0]
+    if not plain:
+        return ()
+    width = Counter(map(len, plain)).most_common(1)[0][0]
+    columns = zip(*(row for row in plain[1:] or plain if len(row) == width), strict=True)
+    return tuple(sum(map(_is_value, column)) > len(column) / 2 for column in columns) or (False,) * width
+
+
+def _swallows(text: bytes, found: re.Match[bytes], mark: bytes, usual: tuple[bool, ...]) -> bool:
+    """Whether the lines of a quoted cell would all be ordinary rows if its quotes were just text."""
+    if not _LINE_END.search(found[0]) and found[0].strip(b'" ' + mark):
+        return False
+    start = text.rfind(b"\n", 0, found.start()) + 1
+    start = text.rfind(b"\r", start, found.start()) + 1 or start
+    stop = _LINE_END.search(text, found.end())
+    whole_cell = rb'"[^"\r\n%s][^"\r\n]*"(?![^\r\n%s])' % (re.escape(mark), re.escape(mark))
+    lines = re.sub(whole_cell, b"", text[start : stop.start() if stop else None]).splitlines()
+    rows = [line.split(mark) for line in lines if line]
+    if any(len(row) != len(usual) for row in rows):
+        return False
+    if found[0].strip()[1:2] in mark + b"\r\n" and found[0].strip()[-2:-1] in mark + b"\r\n":
+        return True  # ditto marks
+    cells = [cell for row in rows for cell, typed in zip(row, usual, strict=True) if typed and cell.strip()]
+    return sum(map(_is_value, cells)) >= max(len(rows), 0.9 * len(cells))
+
+
+def _quote_escaped(text: bytes, mark: bytes) -> bytes:
+    """Quote the cells that have a backslash before a separator, if that is what makes their rows fit."""
+    escaped = b"\\" + mark
+    if b"\\" not in text or escaped not in text:
+        return text
+    first = text.rfind(b"\n", 0, text.index(escaped)) + 1
+    lines = re.sub(QUOTED, b"", text[: min(first, 2**14)] + b"\n" + text[first : first + 2**14]).splitlines()
+    widths = Counter(line.count(mark) for line in lines if line and escaped not in line)
+    with_escapes = [line for line in lines if escaped in line]
+    fit = sum(
+        widths[line.count(mark) - line.count(escaped)] - widths[line.count(mark)] for line in with_escapes
+    )
+    if fit <= 0:
+        return text
+    ends = re.escape(mark) + rb"\r\n"
+    cell = rb"(?<![^%s])(?:%s|((?:[^\\%s]*+\\.)++[^%s]*))" % (ends, QUOTED, ends, ends)
+    plain = rb"\\([\\\"%s])" % re.escape(mark)
+    return re.sub(cell, lambda found: _quote(re.sub(plain, rb"\1", found[1])) if found[1] else found[0], text)
+
+
+def _quote(cell: bytes) -> bytes:
+    return b'"' + cell.replace(b'"', b'""') + b'"'
+
+
+def _is_value(cell: bytes) -> bool:
+    return is_value(cell.decode(errors="ignore").strip(' "'))
