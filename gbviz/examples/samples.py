@@ -10,6 +10,7 @@ SAMPLES = {
     "global_temperature": "Global temperature",
     "concrete_strength": "Concrete strength",
     "bike_rentals": "Bike rentals",
+    "daily_births": "Daily births",
     "titanic": "Titanic passengers",
     "penguins": "Penguins",
 }
