@@ -4,18 +4,19 @@ from typing import NamedTuple
 
 import numpy as np
 
+from gbviz.analysis.conditions import Condition, path
 from gbviz.boosting.kernels import kernel
 from gbviz.boosting.learners.base import Rows, Weak
 from gbviz.boosting.learners.trees import Tree
 from gbviz.modelling.dataset import Dataset
-from gbviz.present.words import DAY_MS, branch, name_and_unit, within
 
+DAY_MS = 86_400_000
 STRETCHES = 24  # of a numeric feature
 TREE_QUESTIONS = 2  # more would not fit in a sentence
 
 
 class Region(NamedTuple):
-    condition: str
+    conditions: tuple[Condition, ...]
     change: float  # the largest change if all rows moved the same way, otherwise the mean
     is_largest: bool
 
@@ -36,14 +37,16 @@ class Regions:
         if first < 0:
             return None
         if isinstance(weak, Tree):
-            condition = self._path(weak, first)
-        elif first == 255:
-            condition = f"{name_and_unit(feature.name)[0]} is missing"
+            return Region(path(weak, first), change, is_largest)
+        if first == 255:
+            condition = Condition(
+                weak.feature, np.inf, levels=frozenset() if feature.is_category else None, missing=True
+            )
         elif feature.is_category:
-            condition = f"{feature.name} is {feature.levels[first]}"
+            condition = Condition(weak.feature, levels=frozenset([first]))
         else:
-            condition = within(feature, edges[first], edges[last + 1])
-        return Region(condition, change, is_largest)
+            condition = Condition(weak.feature, edges[first], edges[last + 1])
+        return Region((condition,), change, is_largest)
 
     def _group(self, j: int) -> tuple[np.ndarray, np.ndarray]:
         feature, x = self.data.features[j], self.data.x[j, : self.data.n_train]
@@ -53,14 +56,6 @@ class Regions:
             groups = np.searchsorted(edges, x) - 1
         self._groups[j] = np.where(np.isnan(x), 255, groups).astype(np.uint8), edges
         return self._groups[j]
-
-    def _path(self, tree: Tree, node: int) -> str:
-        lefts, conditions = tree.nodes["left"].tolist(), []
-        while node:
-            parent = next(at for at, left in enumerate(lefts) if left != at and 0 <= node - left <= 1)
-            conditions.append(branch(tree, self.data.features, parent, node > lefts[parent]))
-            node = parent
-        return " and ".join(reversed(conditions))
 
 
 def _round_edges(known: np.ndarray, is_date: bool) -> np.ndarray:

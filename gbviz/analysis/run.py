@@ -3,7 +3,6 @@
 import threading
 import time
 import uuid
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -13,7 +12,6 @@ from gbviz.analysis.regions import Region, Regions
 from gbviz.boosting.kernels import dot
 from gbviz.examples.toys import Truth
 from gbviz.modelling.training import Training
-from gbviz.present.narration import sentences
 
 
 class Run:
@@ -25,6 +23,7 @@ class Run:
         self.model, self.data, self.learner = training.model, training.data, training.learner
         self.regions: list[Region | None] = []
         self.rescales: list[float] = []  # the multiple of each h_m that fits g_m best
+        self.largest_changes: list[float] = []  # in any training row's prediction
         self.lock = threading.Lock()  # a cancelled page may still be finishing its slice
         self._rounds, self._finder = training.rounds(), Regions(self.data)
         self._predicted = self.model.loss.predict(np.full(self.data.n_train, self.model.start))
@@ -36,14 +35,11 @@ class Run:
             for played in self._rounds:
                 before, self._predicted = self._predicted, self.model.loss.predict(played.f[: len(played.g)])
                 self.regions.append(self._finder.busiest(played.weak, played.g, before, self._predicted))
+                self.largest_changes.append(float(np.abs(self._predicted - before).max()))
                 self.rescales.append(dot(played.g, played.h) / (dot(played.h, played.h) or 1))
                 if time.monotonic() > deadline:
                     return False
             return True
-
-    @cached_property
-    def sentences(self) -> list[str]:
-        return sentences(self.model, self.regions)
 
     def true_curve(self, j: int, values: np.ndarray) -> np.ndarray | None:
         """A toy table's true mean along one feature, averaged over the others."""

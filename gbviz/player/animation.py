@@ -67,10 +67,19 @@ class Animation:
             ranges.append((int(small[0]), (-reach[small[0]], reach[small[0]])))
         return Frames(g, ranges[0][1]), ranges
 
-    def learners(self) -> Frames:
-        """h_m rescaled to fit g_m: on its feature's grid, or on the training rows for a deep tree."""
-        h = self._effects[0] if self.additive else self._h[:, : len(self.train)]
-        return Frames(h * np.array([0, *self.run.rescales])[:, None], self.residuals[1][0][1])
+    def learners(self, j: int) -> Frames:
+        """h_m rescaled to fit g_m, for the rounds that j won: on its grid, or on the rows for a deep tree."""
+        rounds = [m for m, weak in enumerate(self.run.model.learners, 1) if weak.feature == j] or [0]
+        h = (
+            self._effects[0][rounds, : len(self.axes[j].grid)]
+            if self.additive
+            else self._h[rounds, : len(self.train)]
+        )
+        return Frames(h * np.array([0, *self.run.rescales])[rounds, None], self.residuals[1][0][1], rounds)
+
+    def effect(self, j: int) -> np.ndarray:
+        f = self._accumulate(self._effects[1][j][:, : len(self.axes[j].grid)])
+        return f - self.run.model.start
 
     def curve(self, j: int) -> Frames:
         """The prediction along feature j, averaged over the other features."""

@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 WEB = Path(__file__).parent / "web"
-MODULES = ("deserialize", "dom", "axes", "style", "paint", "panel", "keys", "controls", "dashboard")
+IMPORT = re.compile(r'^import [^;]* from "\./(\w+)\.js";\n', re.MULTILINE)
 STYLE = (WEB / "player.css").read_text(encoding="utf-8")
 
 
@@ -17,6 +17,14 @@ def plotly_script() -> Path:
 
 
 def script(entry: str) -> str:
-    """The modules joined into one, in the order they need each other."""
-    sources = [(WEB / f"{name}.js").read_text(encoding="utf-8") for name in (*MODULES, entry)]
-    return re.sub(r"^import [^;]*;\n", "", "\n".join(sources), flags=re.MULTILINE)
+    """A module and all that it imports, joined into one in the order they need each other."""
+    sources: dict[str, str] = {}
+
+    def add(name: str) -> None:
+        source = (WEB / f"{name}.js").read_text(encoding="utf-8")
+        for needed in IMPORT.findall(source):
+            add(needed)
+        sources.setdefault(name, IMPORT.sub("", source))
+
+    add(entry)
+    return "\n".join(sources.values())

@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 
 from gbviz.player.animation import Animation
-from gbviz.present.axes import jitter, prediction_axis, window
+from gbviz.player.serialize import Frames
+from gbviz.present.axes import jitter, prediction_axis, union, window
 from gbviz.present.theme import (
     DATA,
     FIT,
@@ -16,15 +17,19 @@ from gbviz.present.theme import (
     OTHER_CLASS,
     Chart,
     Panel,
+    Tiles,
     Trace,
     axis,
     dot_size,
     dots,
+    feature_colour,
     figure,
     guide,
     literal,
+    tile,
     tint,
 )
+from gbviz.present.ticks import number_axis
 from gbviz.present.words import count
 
 HOLLOW = {"symbol": "circle-open", "line": {"width": 1.4}}
@@ -33,10 +38,25 @@ HOLLOW = {"symbol": "circle-open", "line": {"width": 1.4}}
 def fit_panel(animation: Animation, title: str = "The fit", switchable: bool = True) -> Panel:
     features = len(animation.axes)
     charts = [_surface(animation)] if features == 2 else []
+    charts += [_leading_effects(animation)] if features > 1 else []
     charts += [_against_actual(animation)] if features > 1 else []
     if switchable or features == 1:
         charts += [_along_feature(animation, j) for j in range(features)]
     return Panel(title, charts if switchable else charts[:1])
+
+
+def _leading_effects(animation: Animation) -> Chart:
+    effects = {j: animation.effect(j) for j in animation.curved}
+    limits = union(*((effect.min(), effect.max()) for effect in effects.values()))
+    tiles = []
+    for j, effect in effects.items():
+        x, frames = animation.axes[j], Frames(effect, limits)
+        traces = x.change(frames.view(lag=1), frames.view(), feature_colour(j))
+        tiles.append(
+            Chart(tile(traces, x.layout(titled=False), number_axis("", limits)), label=x.feature.name, term=j)
+        )
+    note = "How each feature moves the prediction. The round’s winner is lit."
+    return Chart(Tiles(tiles), note, "Leading effects")
 
 
 def _rows(animation: Animation, x: Any, y: Any, colour: str, name: str) -> list[Trace]:
@@ -166,7 +186,7 @@ def _surface(animation: Animation) -> Chart:
     chart = figure(
         traces,
         x.layout() | {"showgrid": False},
-        y.layout(room=60) | {"showgrid": False},
+        y.layout() | {"showgrid": False},
         110 if len(y.marks) else 66,
     )
     chart["layout"]["margin"]["r"] = 60

@@ -16,13 +16,13 @@ from gbviz.present.theme import columns_for
 MOST_EFFECTS = 12
 
 
-def replay_html(run: Run, m: int, every: int = 100) -> bytes:
+def replay_html(run: Run, m: int, every: int = 100, title: str = "") -> bytes:
     """The player, opening at round 0, and below it the effects at round m."""
     shown = ranked_features(run.model, m)[:MOST_EFFECTS]
     effects = Dashboard(effect_panels(run, m, shown), columns_for(len(shown)))
     page = Template((assets.WEB / "replay.html").read_text(encoding="utf-8"))
     return page.substitute(
-        title=html.escape(f"Boosting {run.model.target.name}"),
+        title=html.escape(title or f"Boosting {run.model.target.name}"),
         caption=html.escape(effects_caption(run.model, m)),
         style=assets.STYLE,
         script=assets.script("replay"),

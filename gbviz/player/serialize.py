@@ -8,16 +8,22 @@ from typing import Any
 
 import numpy as np
 
-from gbviz.present.theme import Panel
+from gbviz.present.theme import Panel, Stage
 
 GAP = -32768  # stands for a value that is not drawn
 
 
 class Frames:
-    """One array for each round, as int16 with an offset and a scale for each round."""
+    """Arrays that change with the round, each as int16 with an offset and a scale."""
 
-    def __init__(self, values: np.ndarray, limits: tuple[float, float]) -> None:
-        """`values` is (rounds, width). Those far outside `limits` are left out, to keep precision."""
+    def __init__(
+        self, values: np.ndarray, limits: tuple[float, float], rounds: list[int] | None = None
+    ) -> None:
+        """`values` has a row for each round from 0, or for each of `rounds` that shows until the next.
+
+        Values far outside `limits` are left out, to keep precision.
+        """
+        self.rounds = rounds
         reach = 3 * (limits[1] - limits[0]) or np.inf
         floor, ceiling = limits[0] - reach, limits[1] + reach
         lows, highs = values.min(axis=1), values.max(axis=1)
@@ -33,8 +39,8 @@ class Frames:
         if far is not None:
             self.codes[far] = GAP
 
-    def view(self, lag: int = 0, feature: int | None = None) -> "Moving":
-        return Moving(self, 0, self.codes.shape[1], lag, feature)
+    def view(self, lag: int = 0) -> "Moving":
+        return Moving(self, 0, self.codes.shape[1], lag)
 
 
 @dataclass(frozen=True)
@@ -45,7 +51,6 @@ class Moving:
     start: int
     stop: int
     lag: int = 0  # rounds behind the current one
-    feature: int | None = None  # show the latest round that chose this feature
     across: int | None = None  # the row length, for a heatmap
 
     def __getitem__(self, part: slice) -> "Moving":
@@ -56,15 +61,20 @@ class Moving:
 @dataclass
 class Timeline:
     best: int | None  # None when nothing is held out
+    best_hint: str
     sentences: list[str]  # rounds 0..M
-    chosen: list[int] = field(default_factory=list)  # rounds 1..M
+    chosen: list[int] = field(default_factory=list)  # the terms of rounds 1..M
+    growing: bool = False  # more rounds are on their way
+    complete: bool = True  # the held-out errors are here too
 
 
 @dataclass
 class Dashboard:
     panels: list[Panel]
     columns: int = 2
-    timeline: Timeline | None = None  # a dashboard with a timeline and panels fills the screen
+    timeline: Timeline | None = None  # with a timeline and anything to show, it fills the screen
+    stages: list[Stage] = field(default_factory=list)  # in place of panels, for a single round
+    lesson: str = ""  # shown in the full screen, which hides the rest of the page
 
 
 def serialize(dashboard: Dashboard) -> bytes:
@@ -84,7 +94,7 @@ def serialize(dashboard: Dashboard) -> bytes:
         if isinstance(value, np.ndarray):
             return {"$numbers": store(value, "<f8"), "across": value.shape[1] if value.ndim == 2 else None}
         if isinstance(value, Frames):
-            parts = {"offsets": value.offsets, "scales": value.scales}
+            parts = {"offsets": value.offsets, "scales": value.scales, "rounds": value.rounds}
             return {"$codes": store(value.codes, "<i2"), "width": value.codes.shape[1], **parts}
         return vars(value) if is_dataclass(value) else value.item()
 

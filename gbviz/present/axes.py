@@ -8,9 +8,13 @@ from gbviz.analysis.run import Run
 from gbviz.boosting.learners.curves import CurveLearner
 from gbviz.modelling.features import Feature
 from gbviz.modelling.model import Model
-from gbviz.present.theme import INK, Trace, axis, dots, line, literal
-from gbviz.present.words import number, value_of
+from gbviz.present.theme import INK, LEARNER, Trace, axis, dots, line, literal, tint
+from gbviz.present.ticks import by_halving, round_dates, round_numbers, scale
+from gbviz.present.words import compact, value_of
 
+MOST_LABELS = 40
+PIXELS = 1000  # along a large chart
+POINTS_A_PIECE = 7
 FENCE = 12  # times the range of the bulk; a value further out would flatten the picture
 
 
@@ -49,14 +53,8 @@ class FeatureAxis:
             self.low, self.high = window(values)
             self.slot = 0.14 * (self.high - self.low) or 1.0
             self.knots = self.knots[(self.knots >= self.low) & (self.knots <= self.high)]
-            # A point either side of each knot keeps steps and corners sharp.
-            sharp = self.knots if 2 * len(self.knots) <= points else self.knots[:0]
-            even = np.linspace(self.low, self.high, points - len(sharp))
-            self.curve, levels = (
-                np.sort(np.concatenate([even, sharp, np.nextafter(sharp, -np.inf)])),
-                np.empty(0),
-            )
-        self.marks = np.append(levels, [np.nan] * self.has_missing)
+            self.curve, levels = _curve_points(self.low, self.high, self.knots, points), np.empty(0)
+        self.marks = np.append(levels, [np.nan] if self.has_missing else [])
         self.grid = np.concatenate([self.curve, self.marks])  # where to evaluate a function of the feature
         margin = self.slot * (0.5 if feature.is_category else 0.25)
         self.limits = self.low - margin, self.high + (1.5 * self.slot if self.has_missing else margin)
@@ -111,47 +109,50 @@ class FeatureAxis:
             )
         return traces
 
+    def change(self, before: Any, after: Any, colour: str) -> list[Trace]:
+        """A function given on `grid`, with what the round changed in the learner's colour."""
+        traces = [*self.function(before, LEARNER, width=1.2), *self.function(after, colour, width=2.2)]
+        if len(self.curve):
+            traces.sort(key=lambda trace: trace["mode"])  # a fill reaches to the trace before it
+            traces[1] |= {"fill": "tonexty", "fillcolor": tint(LEARNER, 0.55)}
+        return traces
+
     def knot_marks(self, height: float) -> list[Trace]:
         y, shape = np.full(len(self.knots), height), {"symbol": "triangle-up"}
-        return [dots(self.place(self.knots), y, INK, "Knots", 7, 0.6, marker=shape, hoverinfo="x")] * bool(
-            len(y)
+        return (
+            [dots(self.place(self.knots), y, INK, "Knots", 7, 0.6, marker=shape, hoverinfo="x")]
+            if len(y)
+            else []
         )
 
-    def layout(self, titled: bool = True, room: int = 70) -> dict[str, Any]:
-        """`room` is how many letters fit along the axis."""
-        layout = axis(
-            self.feature.name if titled else "", range=list(self.place(np.array(self.limits))), zeroline=False
-        )
-        if self.feature.is_date:
-            layout |= {"type": "date", "nticks": max(room // 12, 2), "tickangle": 0}
+    def layout(self, titled: bool = True) -> dict[str, Any]:
+        limits = list(self.place(np.array(self.limits)))
+        layout = axis(self.feature.name if titled else "", range=limits, zeroline=False)
         if self.feature.is_category:
-            ticks = self.marks[:: (len(self.marks) - 1) // (room // 6) + 1]
-            labels = [literal(value_of(self.feature, x), max(room // len(ticks) - 1, 4)) for x in ticks]
-        elif self.has_missing:
-            ticks = np.append(
-                _round_ticks(self.low, self.high, room // (20 if self.feature.is_date else 11)), np.nan
-            )
-            labels = [
-                value_of(self.feature, x)[:10] if self.feature.is_date or x != x else number(x, 10)
-                for x in ticks
-            ]
+            marks = self.marks[by_halving(range(len(self.marks)))[:MOST_LABELS]]
+            labels = [literal(value_of(self.feature, x)) for x in marks]
+            return layout | {"tickvals": self.place(marks).tolist(), "ticktext": labels}
+        if self.feature.is_date:
+            ticks, labels = round_dates(self.low, self.high)
+            layout["type"] = "date"
         else:
-            return layout
-        return layout | {
-            "tickvals": list(self.place(ticks)),
-            "ticktext": labels,
-            "tickangle": 0,
-            "ticklabeloverflow": "allow",
-        }
+            ticks = round_numbers(self.low, self.high)
+            labels = [compact(tick) for tick in ticks]
+        if self.has_missing:
+            ticks, labels = [np.nan, *ticks], ["missing", *labels]
+        return layout | scale(self.place(np.array(ticks, float)), labels, plain=not self.has_missing)
 
 
-def _round_ticks(low: float, high: float, most: int) -> np.ndarray:
-    most = max(most, 2)
-    if high == low:
-        return np.array([low])
-    unit = 10 ** np.floor(np.log10((high - low) / most))
-    gap = next(unit * k for k in (1, 2, 5, 10) if (high - low) / (unit * k) <= most)
-    return np.arange(np.ceil(low / gap - 0.05), np.floor(high / gap) + 1) * gap
+def _curve_points(low: float, high: float, knots: np.ndarray, points: int) -> np.ndarray:
+    """About evenly spread, but with enough between any two knots for a piece to show its shape."""
+    edges = np.unique([low, *knots, high])
+    if len(edges) < 2:
+        return edges
+    shares = np.diff(edges) / (high - low)
+    counts = np.maximum(shares * points, np.minimum(shares * PIXELS / 2, POINTS_A_PIECE)).astype(int) + 1
+    pieces = [np.linspace(a, b, n, endpoint=False) for a, b, n in zip(edges, edges[1:], counts, strict=False)]
+    # A point just before each knot keeps steps and corners sharp.
+    return np.sort(np.concatenate([*pieces, [high], np.nextafter(edges[1:-1], -np.inf)]))
 
 
 def feature_axis(run: Run, j: int, points: int = 96) -> FeatureAxis:

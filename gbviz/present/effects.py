@@ -7,7 +7,7 @@ from gbviz.analysis.run import Run
 from gbviz.modelling.model import Model
 from gbviz.present.axes import FeatureAxis, feature_axis
 from gbviz.present.narration import amount
-from gbviz.present.rounds import round_axis
+from gbviz.present.rounds import place, round_axis
 from gbviz.present.theme import (
     DATA,
     FIT,
@@ -64,7 +64,7 @@ def effect_panels(run: Run, m: int, features: list[int]) -> list[Panel]:
         if (truth := run.true_curve(j, along.curve)) is not None:
             traces.append(guide(along.curve, truth - model.loss.predict(np.array(base)), "Truth"))
         note = f"Removed {max(shares[j], 0):.1%} of the training error" if shares[j] else "Not used so far"
-        chart = figure(traces, along.layout(titled=False, room=44), y, 52, yaxis2=density_axis)
+        chart = figure(traces, along.layout(titled=False), y, 52, yaxis2=density_axis)
         panels.append(
             panel(
                 model.columns[j].name,
@@ -102,7 +102,7 @@ def ranking_figure(model: Model, features: list[int], all_shares: np.ndarray, ti
         "hoverinfo": "skip",
     }
     x = axis(title, range=[0, 1.22 * float(shares.max()) or 1], tickformat=".3~%", nticks=5)
-    return figure([bars], x, _names_axis(names, 24), 165)
+    return figure([bars], x, _names_axis(names, 80), 165)
 
 
 def importance_panels(model: Model, m: int, ranked: list[int]) -> list[Panel]:
@@ -112,7 +112,7 @@ def importance_panels(model: Model, m: int, ranked: list[int]) -> list[Panel]:
     bars = ranking_figure(model, top, shares[-1], title)
     curves = [
         line(
-            rounds,
+            place(rounds),
             shares[:, j],
             feature_colour(j),
             width=2.4,
@@ -167,7 +167,7 @@ def waterfall_panel(model: Model, m: int, x: np.ndarray, fall: Waterfall) -> Pan
     along = axis(model.target.prediction_name, (levels.min() - air, levels.max() + air), zeroline=False)
     along["tickformat"] = "" if model.positive is None else ".3~%"
     chart = figure(
-        [joints, bars, ends], along, _names_axis(["Baseline", *names, "Prediction"], 38), 235, hovermode=False
+        [joints, bars, ends], along, _names_axis(["Baseline", *names, "Prediction"], 80), 235, hovermode=False
     )
     note = "From the baseline, each feature adds its part; the parts sum to the prediction."
     return panel(

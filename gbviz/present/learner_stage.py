@@ -6,21 +6,25 @@ from gbviz.boosting.learners.curves import Curve
 from gbviz.boosting.learners.sigmoids import Sigmoid
 from gbviz.boosting.learners.trees import Tree
 from gbviz.present.axes import feature_axis
-from gbviz.present.stages import Stage
-from gbviz.present.theme import LEARNER, TALL, axis, figure, line, panel, tint
-from gbviz.present.tree_diagram import tree_figure
+from gbviz.present.conditions import ConditionWriter
+from gbviz.present.theme import LEARNER, Stage, axis, figure, line, panel, tint
+from gbviz.present.tree_diagram import tree_diagram
 from gbviz.present.words import count, number, subscript
 
 
 def learner_stage(this: RoundDetail) -> Stage:
     weak, h = this.weak, f"h{subscript(this.m)}"
     if isinstance(weak, Tree):
-        chart, leaves = tree_figure(weak, this.run.model.columns)
+        data = this.run.data
+        chart, leaves = (
+            tree_diagram(weak, ConditionWriter(data.features, data.x[:, : data.n_train])),
+            (len(weak.nodes) + 1) // 2,
+        )
         return Stage(
+            "3 · The learner",
             f"The winner starts a tree, which sorts the rows into {leaves} groups by asking questions.",
             f"{h}(x) = mean g in the row's group, from {number(this.h.min())} to {number(this.h.max())}",
-            [panel("The tree", chart, height=max(5 + 3 * leaves, TALL))],
-            1,
+            [panel("The tree", chart, wide=True)],
         )
     x, bumps = feature_axis(this.run, weak.feature, 300), []
     if isinstance(weak, Curve) and len(x.curve):
@@ -34,7 +38,12 @@ def learner_stage(this: RoundDetail) -> Stage:
     chart = figure([*bumps, *whole, *x.knot_marks(0)], x.layout(), axis(f"Learner {h}"))
     assert isinstance(weak, Curve | Sigmoid)
     story, formula = _about_curve(weak) if isinstance(weak, Curve) else _about_sigmoid(weak)
-    return Stage(story, f"{h}(x) = {formula}".replace("+ −", "− "), [panel("The learner", chart)], 1)
+    return Stage(
+        "3 · The learner",
+        story,
+        f"{h}(x) = {formula}".replace("+ −", "− "),
+        [panel("The learner", chart, wide=True)],
+    )
 
 
 def _about_curve(curve: Curve) -> tuple[str, str]:

@@ -4,9 +4,10 @@ import math
 
 import numpy as np
 
-from gbviz.analysis.regions import Region
+from gbviz.analysis.run import Run
 from gbviz.analysis.scores import overfit_level
 from gbviz.modelling.model import Model
+from gbviz.present.conditions import ConditionWriter
 from gbviz.present.words import name_and_unit, number
 
 
@@ -17,11 +18,12 @@ def amount(model: Model, value: float, digits: int = 3) -> str:
     return number(value, digits) + name_and_unit(model.target.name)[1]
 
 
-def sentences(model: Model, regions: list[Region | None]) -> list[str]:
-    """Rounds 0..M. `regions` belong to rounds 1..M."""
+def sentences(run: Run) -> list[str]:
+    """Rounds 0..M."""
+    model, writer = run.model, ConditionWriter(run.data.features, run.data.x[:, : run.data.n_train])
     told = [_start(model)]
     told += [
-        f"Round {m}: {_move(model, m, region)}. {_error(model, m)}." for m, region in enumerate(regions, 1)
+        f"Round {m}: {_move(run, m, writer)}. {_error(model, m)}." for m in range(1, model.last_round + 1)
     ]
     if errors := model.validation_errors:
         best, too_high = model.best_round, overfit_level(model)
@@ -45,16 +47,20 @@ def _start(model: Model) -> str:
     return f"Round 0: the model starts with one guess for every row: {what}. Each round corrects it a little."
 
 
-def _move(model: Model, m: int, region: Region | None) -> str:
+def _move(run: Run, m: int, writer: ConditionWriter) -> str:
+    model, region = run.model, run.regions[m - 1]
     if region is None:
         return f"the model made small corrections along {model.columns[model.learners[m - 1].feature].name}"
     wrong, verb = ("low", "raised") if region.change > 0 else ("high", "lowered")
     size = amount(model, abs(region.change), 2)
     if model.positive is None:
-        fault = f"was guessing too {wrong} where {region.condition}, so it {verb} those predictions"
+        fault = (
+            f"was guessing too {wrong} where {writer.say(*region.conditions)}, so it {verb} those predictions"
+        )
     else:
         size = size.replace("%", " percentage points")
-        fault = f"put the chance of “{model.positive}” too {wrong} where {region.condition}, so it {verb} it"
+        where = writer.say(*region.conditions)
+        fault = f"put the chance of “{model.positive}” too {wrong} where {where}, so it {verb} it"
     return f"the model {fault} by {f'up to {size}' if region.is_largest else f'{size} on average'}"
 
 

@@ -1,7 +1,5 @@
 """The four stages of a round: what happens, its formula with this round's numbers, and its pictures."""
 
-from typing import NamedTuple
-
 import numpy as np
 
 from gbviz.analysis.effects import along, baseline, effects
@@ -11,35 +9,77 @@ from gbviz.boosting.learners.base import Rows, Weak
 from gbviz.boosting.learners.trees import Tree
 from gbviz.present.axes import feature_axis, window
 from gbviz.present.effects import ranking_figure
+from gbviz.present.learner_stage import learner_stage
 from gbviz.present.theme import (
     DATA,
     FIT,
     INK,
     LEARNER,
     RESIDUAL,
-    TALL,
+    Chart,
     Figure,
     Panel,
+    Stage,
+    Table,
+    Tiles,
     axis,
-    columns_for,
     dot_size,
     dots,
-    feature_colour,
     figure,
     line,
     panel,
+    tile,
 )
+from gbviz.present.ticks import number_axis
 from gbviz.present.words import number, subscript
 
 MOST_DOTS = 600
-CANDIDATES_A_PAGE = 9
+MOST_CANDIDATES = 12
+MOST_BARS = 12
 
 
-class Stage(NamedTuple):
-    story: str
-    formula: str
-    panels: list[Panel]
-    columns: int = 2
+def round_stages(run: Run, m: int) -> list[Stage]:
+    if m == 0:
+        return [start_stage(run)]
+    this = RoundDetail(run, m)
+    stages, rows = (
+        [residuals_stage(this), contest_stage(this), learner_stage(this), step_stage(this)],
+        _worked_rows(this),
+    )
+    for stage in stages:
+        stage.story = f"Round {m:,}. {stage.story}"
+    for stage in (stages[0], stages[2], stages[3]):
+        stage.panels.append(rows)
+    return stages
+
+
+def _worked_rows(this: RoundDetail) -> Panel:
+    model, m, table = this.run.model, subscript(this.m), this.worked_table()
+    header = [
+        "Row",
+        "Actual\ny",
+        f"Before\nF{subscript(this.m - 1)}",
+        f"Residual\ng{m}",
+        f"Learner\nh{m}",
+        f"After\nF{m}",
+    ]
+    note = f"In every row, after = before + {number(this.step, 4)} × learner."
+    if model.positive is not None:
+        note += (
+            f" y is 1 for “{model.positive}” and −1 otherwise. F is a score: the chance is 1 / (1 + e^(−2F))."
+        )
+    elif model.loss.raw_name:
+        note += f" F is the {model.loss.raw_name}, not the prediction itself."
+    rows = [[str(row), *map(_short, values)] for row, *values in table.itertuples()]
+    return panel("Five real rows", Table(header, rows), note)
+
+
+def _short(value: float) -> str:
+    """Narrow enough for five to fit side by side."""
+    text = number(value, 4 if abs(value) >= 0.1 else 2)
+    return (
+        text if len(text) <= 7 else f"{value:.1e}".replace("e-0", "e-").replace("e+0", "e").replace("-", "−")
+    )
 
 
 def start_stage(run: Run) -> Stage:
@@ -47,6 +87,7 @@ def start_stage(run: Run) -> Stage:
     best = dots([model.start], model.train_errors[:1], FIT, "Best constant r₀", 13, 1)
     chart = figure([line(*constant_search(run), DATA), best], axis("Constant r"), axis(model.loss.error_name))
     return Stage(
+        "The start",
         "Round 0 has no learner. It tries every constant guess and keeps the one with the least loss. "
         "Step to round 1 to see the four stages that every later round repeats.",
         f"F₀ = r₀ = argmin Σ L(y, r) = {number(model.start, 4)},  where L = {model.loss.formula}",
@@ -71,6 +112,7 @@ def residuals_stage(this: RoundDetail) -> Stage:
     i = this.worked[-1]
     y, f, g = (number(values[i], 4) for values in (this.y, this.before, this.g))
     return Stage(
+        "1 · The residuals",
         "First, measure what is still wrong. The loss turns each row's miss into a residual g: which way, "
         f"and how hard, that row pulls on the model. {loss.gradient_words}",
         f"g{subscript(this.m)} = −∂L/∂F = {loss.gradient_formula}{parameters}\n"
@@ -82,7 +124,7 @@ def residuals_stage(this: RoundDetail) -> Stage:
     )
 
 
-def contest_stage(this: RoundDetail, page: int) -> Stage:
+def contest_stage(this: RoundDetail) -> Stage:
     names, scores, winner = this.run.model.features, this.scores, this.weak.feature
     # Rounding may reorder a dead heat, which must not unseat the feature that really won.
     ranked = sorted(range(len(names)), key=lambda j: -scores[j] * (1 + 1e-6 * (j == winner)))
@@ -91,25 +133,26 @@ def contest_stage(this: RoundDetail, page: int) -> Stage:
         why += f": “{names[ranked[0]]}” scores higher, but cannot lower the loss"
     elif len(ranked) > 1:
         why += f" against {_share(scores[ranked[1]])} for “{names[ranked[1]]}”"
-    shown = ranked[page * CANDIDATES_A_PAGE :][:CANDIDATES_A_PAGE]
-    bars = ranking_figure(this.run.model, shown, scores, "Share explained")
-    sampled = "Scores use every training row; the dots below are a sample." * (len(this.g) > MOST_DOTS // 2)
-    panels = [panel("Scores", bars, sampled, height=6 + 1.3 * max(len(shown), 4), wide=True)] * (
-        len(ranked) > 1
-    )
-    height = TALL if len(ranked) == 1 else 20 if len(shown) <= 3 else 12
-    for j in shown:
-        chart = _over_residuals(this, j, this.candidate(j), small=len(ranked) > 1)
-        note = f"{'Winner, explains' if j == winner else 'Explains'} {_share(scores[j])}"
-        panels.append(panel(names[j], chart, note, swatch=feature_colour(j), height=height))
+    bars = ranking_figure(this.run.model, ranked[:MOST_BARS], scores, "Share explained")
+    everyone = Table(["Feature", "Explains"], [[names[j], _share(scores[j])] for j in ranked])
+    tiles = [
+        Chart(_over_residuals(this, j, this.candidate(j), small=True), _share(scores[j]), names[j], j)
+        for j in ranked[:MOST_CANDIDATES]
+    ]
+    panels = [
+        Panel("Scores", [Chart(bars, "On every training row.", "Chart"), Chart(everyone, "", "Values")]),
+        panel(
+            "The best candidates", Tiles(tiles, lit=winner), "Each over a sample of the residuals.", wide=True
+        ),
+    ]
     what = "its best single split" if isinstance(this.weak, Tree) else "its own weak learner"
     total = float(this.g @ this.g)
     left = number(total * (1 - scores[winner]), 6)
     return Stage(
+        "2 · The contest",
         f"Then each feature offers {what} to match the residuals. {why}.",
         f"score = 1 − Σ(g − h)² / Σg² = 1 − {left} / {number(total, 6)} = {_share(scores[winner])}",
         panels,
-        columns_for(len(shown)),
     )
 
 
@@ -136,6 +179,7 @@ def step_stage(this: RoundDetail) -> Stage:
     y = axis(model.target.prediction_name, tickformat=".3~%" if model.positive else "", zeroline=False)
     note = "Averaged over the other features." * (len(model.columns) > 1)
     return Stage(
+        "4 · The step",
         f"Last, decide how far to go. {how} The learner times the step is added to the model.",
         f"r{now} = argmin Σ L(y, F{last} + r h{now}) = {best},  step = {worked}\n"
         f"F{now} = F{last} + {step} × h{now}",
@@ -144,7 +188,7 @@ def step_stage(this: RoundDetail) -> Stage:
                 "Error against the multiple",
                 figure(search, axis("Multiple r"), axis(model.loss.error_name), 78),
             ),
-            panel("The update", figure(update, x.layout(room=34), y), note),
+            panel("The update", figure(update, x.layout(), y), note),
         ],
     )
 
@@ -175,6 +219,6 @@ def _over_residuals(this: RoundDetail, j: int, candidate: Weak | None = None, sm
         **x.hover(values),
     )
     traces = x.function(_candidate_values(candidate, along(j, x.grid)), LEARNER) if candidate else []
-    return figure(
-        [points, *traces], x.layout(not small, 22 if small else 36), axis("Residual g", window(this.g)), 52
-    )
+    if small:
+        return tile([points, *traces], x.layout(titled=False), number_axis("", window(this.g)))
+    return figure([points, *traces], x.layout(), number_axis("Residual g", window(this.g)))

@@ -48,11 +48,51 @@ FEATURES = (
 
 
 @dataclass
+class Table:
+    header: list[str]
+    rows: list[list[str]]
+    rounds: list[int] | None = None  # where a click on each row jumps to
+
+
+@dataclass
+class Branch:
+    """A box in a tree diagram, with all that grows from it."""
+
+    condition: str
+    rows: str
+    value: str  # of a leaf
+    colour: str
+    branches: list["Branch"]
+
+
+@dataclass
+class Tiles:
+    """Small charts on one y scale, of which as many show as there is room for."""
+
+    tiles: list["Chart"]
+    key: list[Trace] = field(default_factory=list)  # traces for the panel's key
+    lit: int | None = None  # the term to light; by default each round's winner
+
+
+@dataclass
+class Readings:
+    """What pointing at a chart of rounds reads out. Such a chart shows the round, and jumps on a click."""
+
+    last: int
+    values: dict[str, Any]  # by name, a number or a text for each round from 0
+    marked: list[int] = field(default_factory=list)  # rounds that draw the pointer to them
+
+
+@dataclass
 class Chart:
-    figure: Figure
+    figure: Figure | Tiles | Table | Branch
     note: str = ""
     label: str = ""  # in the panel's menu, when it has several charts
-    feature: int | None = None
+    term: int | None = None
+    enlarged: Figure | None = None  # a fuller figure, for when the panel is enlarged
+    readings: Readings | None = None
+    # From which round the y axis is which, with a remark to put before the note.
+    zooms: list[tuple[int, dict[str, Any], str]] = field(default_factory=list)
 
 
 @dataclass
@@ -62,12 +102,21 @@ class Panel:
     swatch: str | None = None  # a colour beside the title
     wide: bool = False
     height: float = TALL  # in lines of text; a dashboard that fills the screen ignores it
-    cursor: bool = False  # x is the round: show the current one, and jump on a click
-    follows: bool = False  # show the chart of the round's chosen feature
-    zooms: list[tuple[int, list[float]]] = field(default_factory=list)  # from which round y has which range
+    follows: bool = False  # show the chart of the round's winner
 
 
-def panel(title: str, figure: Figure, note: str = "", **options: Any) -> Panel:
+@dataclass
+class Stage:
+    """One part of a round: what happens, its formula with this round's numbers, and its pictures."""
+
+    title: str
+    story: str
+    formula: str
+    panels: list[Panel]
+    columns: int = 3
+
+
+def panel(title: str, figure: Figure | Tiles | Table | Branch, note: str = "", **options: Any) -> Panel:
     return Panel(title, [Chart(figure, note)], **options)
 
 
@@ -83,7 +132,7 @@ def tint(colour: str, opacity: float) -> str:
     return f"rgba({', '.join(str(part) for part in bytes.fromhex(colour[1:]))}, {opacity})"
 
 
-def literal(text: str, width: int = 52) -> str:
+def literal(text: str, width: int = 80) -> str:
     """User text that Plotly will show as typed, cut to a width in which a Chinese character counts twice."""
     used = np.cumsum([1 + (unicodedata.east_asian_width(letter) in "WF") for letter in text])
     if len(text) and used[-1] > width:
@@ -109,10 +158,15 @@ def figure(
     return {"data": traces, "layout": {"xaxis": x, "yaxis": y, "margin": margin, **layout}}
 
 
+def tile(traces: list[Trace], x: dict[str, Any], y: dict[str, Any]) -> Figure:
+    """A figure for `Tiles`. Its axes must list their ticks."""
+    return figure(traces, x | {"showgrid": False}, y, margin={"l": 0, "r": 6, "t": 6, "b": 19})
+
+
 def dots(
     x: Any, y: Any, colour: str, name: str = "", size: float = 6, opacity: float = 0.7, **more: Any
 ) -> Trace:
-    """`name` goes in the panel's key, and must not be user text."""
+    """`name` goes in the panel's key, as plain text."""
     marker = {"color": colour, "size": size, "opacity": opacity} | more.pop("marker", {})
     return {"type": "scatter", "mode": "markers", "x": x, "y": y, "name": name, "marker": marker, **more}
 

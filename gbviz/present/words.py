@@ -6,7 +6,6 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from gbviz.boosting.learners.trees import Tree
 from gbviz.modelling.features import Feature
 
 DAY_MS = 86_400_000
@@ -33,7 +32,15 @@ def number(value: float, digits: int = 3) -> str:
 
 
 def signed(value: float, digits: int = 3) -> str:
-    return "+" * bool(value > 0) + number(value, digits)
+    return f"+{number(value, digits)}" if value > 0 else number(value, digits)
+
+
+def compact(value: float) -> str:
+    """A round number on an axis."""
+    for size, letter in ((1e12, "T"), (1e9, "B"), (1e6, "M"), (1e3, "k")):
+        if max(size, 1e4) <= abs(value) < 1000 * size and len(text := number(value / size, 12)) <= 5:
+            return text + letter
+    return number(value, 12)
 
 
 def subscript(m: int) -> str:
@@ -41,7 +48,7 @@ def subscript(m: int) -> str:
 
 
 def count(n: int, noun: str) -> str:
-    return f"{n:,} {noun}{'s' * (n != 1)}"
+    return f"1 {noun}" if n == 1 else f"{n:,} {noun}s"
 
 
 def listed(names: Sequence[str], most: int = 3, joint: str = "and") -> str:
@@ -62,36 +69,3 @@ def value_of(feature: Feature, x: float) -> str:
             .removesuffix(" 00:00:00")
         )
     return number(x, 12)
-
-
-def within(feature: Feature, low: float, high: float) -> str:
-    """Says low < x <= high, where either may be infinite."""
-    name, unit = (feature.name, "") if feature.is_date else name_and_unit(feature.name)
-    parts = [f"{'after' if feature.is_date else 'above'} {value_of(feature, low)}"] if low > -np.inf else []
-    parts += [f"up to {value_of(feature, high)}"] if high < np.inf else []
-    return f"{name} is {' and '.join(parts)}{unit}" if parts else f"{name} is known"
-
-
-def branch(tree: Tree, columns: Sequence[Feature], node: int, right: bool) -> str:
-    """What is true of the rows that take one side of a node."""
-    threshold, _, _, _, j, _, missing_right, *_ = tree.nodes[node].item()
-    feature = columns[j]
-    takes_missing = feature.has_missing and missing_right == right
-    if feature.is_category:
-        sides = tree.right_levels(node)
-        levels = [level for code, level in enumerate(feature.levels) if sides[code] == right]
-        return f"{feature.name} is {listed(levels + ['missing'] * takes_missing, joint='or')}"
-    if right and threshold == np.inf:
-        return f"{name_and_unit(feature.name)[0]} is missing"
-    threshold = _sayable(feature, threshold) if threshold < np.inf else threshold
-    low, high = (threshold, np.inf) if right else (-np.inf, threshold)
-    return within(feature, low, high) + " or missing" * takes_missing
-
-
-def _sayable(feature: Feature, threshold: float) -> float:
-    """A split falls midway between two values, which seldom needs all its digits."""
-    if feature.is_date:
-        whole_days = threshold % (DAY_MS / 2) == feature.low % DAY_MS == feature.high % DAY_MS == 0
-        return threshold - threshold % DAY_MS if whole_days else threshold
-    scale = min(feature.high - feature.low, abs(threshold)) or 1
-    return round(threshold, 5 - math.floor(math.log10(scale)))

@@ -57,5 +57,5 @@ def _progress(run: Run, every: int) -> None:
     done, wanted = run.model.last_round, run.model.settings.rounds
     st.progress(done / wanted, f"Fitting round {done:,} of {wanted:,}. Changing a setting starts again.")
     with run.lock:
-        chart = error_panel(run.model, every, cursor=False)
+        chart = error_panel(run.model, every)
     passing_chart(chart)

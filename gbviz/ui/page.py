@@ -4,7 +4,6 @@ import logging
 import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from pathlib import Path
 
 import streamlit as st
@@ -26,13 +25,16 @@ from gbviz.ui.place import RESULT_VIEWS, VIEWS
 from gbviz.ui.state import State
 from gbviz.ui.table import forget_other_tables, table_of
 from gbviz.ui.text import say
-from gbviz.ui.views import cautions, data, explain, inside, judge, play, predict, share
+from gbviz.ui.views import cautions, data, explain, judge, play, predict, share
 from gbviz.ui.widgets import setter, switch
 
 STYLE = (Path(__file__).parent / "page.css").read_text(encoding="utf-8") + assets.STYLE
-PLAYED: dict[str, Callable[[State, Run], None]] = {"Watch": play.watch, "Compare": play.compare}
+PLAYED: dict[str, Callable[[State, Run], None]] = {
+    "Watch": play.watch,
+    "Inside this round": play.inside,
+    "Compare": play.compare,
+}
 AT_A_ROUND: dict[str, Callable[[State, Run, int], None]] = {
-    "Inside this round": inside.draw,
     "Explain": explain.draw,
     "Judge": judge.draw,
     "Predict": predict.draw,
@@ -113,10 +115,7 @@ def _draw_run(state: State, run: Run) -> None:
 
 def _controls(run: Run, is_result: bool) -> Dashboard:
     """A result is about the model so far, so it goes without the sentence on the latest round."""
-    rounds = timeline(run)
-    return Dashboard(
-        [], timeline=replace(rounds, sentences=[""] * len(rounds.sentences)) if is_result else rounds
-    )
+    return Dashboard([], timeline=timeline(run, narrated=not is_result))
 
 
 def _first_state() -> State:

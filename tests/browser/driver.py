@@ -72,7 +72,8 @@ def launch(playwright):
 
 class Visitor:
     def __init__(self, browser, url, size=(1440, 900), **options):
-        self.context = browser.new_context(viewport={"width": size[0], "height": size[1]}, **options)
+        window = {"viewport": {"width": size[0], "height": size[1]}} if size else {"no_viewport": True}
+        self.context = browser.new_context(**window, **options)
         self.page = self.context.new_page()
         self.page.set_default_timeout(30_000)
         self.player = self.page.locator(PLAYER)
@@ -167,8 +168,9 @@ class Visitor:
     def traces(self, panel):
         """The named traces that Plotly holds in the nth panel on the page."""
         return (
-            self.page.locator(".gb-plot")
+            self.page.locator(".gb-panel")
             .nth(panel)
+            .locator(".gb-plot")
             .evaluate(
                 """plot => Object.fromEntries(plot.data.map(trace => [trace.name || trace.type,
                  {x: [...trace.x], y: [...trace.y], z: trace.z?.map(row => [...row])}]))"""

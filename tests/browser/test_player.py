@@ -10,6 +10,7 @@ import gbviz
 from gbviz.examples.samples import sample_bytes
 from gbviz.examples.toys import TOYS
 from gbviz.present.theme import FIT
+from gbviz.present.words import number
 
 X = np.linspace(0, 10, 80).round(3)
 WAVE = pd.DataFrame({"Dose": X, "Effect": (np.sin(X) + np.random.default_rng(0).normal(0, 0.2, 80)).round(3)})
@@ -39,8 +40,8 @@ def test_the_plotted_numbers_are_the_engines(visit):
         np.testing.assert_allclose(residuals["Residual g"]["y"], g, atol=1e-4)
         h, curve = (model.raw_score(at, round=m) - model.raw_score(at, round=m - 1) for at in (rows, grid))
         np.testing.assert_allclose(residuals["Weak learner h"]["y"], curve * (g @ h) / (h @ h), atol=1e-4)
-        assert errors["Training, every 100"]["x"] == list(range(0, 1001, 100))
-        np.testing.assert_allclose(errors["Training, every 100"]["y"], model.history.train_error[::100])
+        assert np.square(errors["Training"]["x"]).round().tolist() == list(range(0, 1001, 100))
+        np.testing.assert_allclose(errors["Training"]["y"], model.history.train_error[::100])
     assert visitor.press("First round").round == 0
 
 
@@ -59,7 +60,7 @@ def test_the_first_screen_holds_everything_and_plays(visit):
 
 def test_knots_and_degree_plainly_change_the_opening_sample(visit):
     def curve(query):
-        trace = visit(f"round=100&{query}").traces(0)["Model F"]
+        trace = visit(f"sample=global_temperature&round=100&{query}").traces(0)["Model F"]
         return np.interp(np.arange(1880, 2019), trace["x"], trace["y"])
 
     usual = curve("")
@@ -67,7 +68,9 @@ def test_knots_and_degree_plainly_change_the_opening_sample(visit):
         assert np.abs(curve(query) - usual).max() > 0.08 * np.ptp(usual)
 
 
-@pytest.mark.parametrize("query", ["round=40", "sample=bike_rentals&feature=Date&round=40"])
+@pytest.mark.parametrize(
+    "query", ["sample=global_temperature&round=40", "sample=bike_rentals&feature=Date&round=40"]
+)
 def test_canvas_and_plotly_draw_in_the_same_place(visit, query):
     visitor = visit(query, timezone_id="Pacific/Auckland")
     page, stage = visitor.page, visitor.page.locator(".gb-chart").first
@@ -102,15 +105,77 @@ def test_canvas_and_plotly_draw_in_the_same_place(visit, query):
     compare()
 
 
+def test_every_marked_error_is_read_exactly(visit):
+    visitor = visit(
+        "sample=concrete_strength&rounds=5000&learner=linear&pairs=0&loss=absolute&step=two-stage"
+    )
+    page, panel = visitor.page, visitor.page.locator(".gb-panel").nth(3)
+    errors = visitor.traces(3)["Training"]["y"]
+    dots = panel.locator(".trace:has(.point)").first.locator(".point")
+    centres = dots.evaluate_all(
+        "dots => dots.map(dot => dot.getBoundingClientRect()).map(b => [b.x + b.width / 2, b.y])"
+    )
+    assert len(centres) == 51
+    for k, (x, y) in enumerate(centres):
+        page.mouse.move(x, y + 3)
+        said, training, *_ = panel.locator(".gb-reading").inner_text().splitlines()
+        assert said == f"Round {100 * k:,}"
+        assert float(training.removeprefix("Training: ")) == pytest.approx(errors[k], rel=1e-5)
+    page.mouse.click(centres[1][0] - 3, centres[1][1] + 3)
+    assert visitor.round == 100
+    panel.get_by_label("Show").select_option("Values")
+    row = panel.locator("tr", has=page.get_by_role("button", name="1,200"))
+    assert float(row.locator("td").nth(1).inner_text()) == pytest.approx(errors[12], rel=1e-5)
+    row.get_by_role("button").click()
+    assert visitor.round == 1200
+
+
+def test_a_double_click_zooms_out_and_keeps_the_round(visit):
+    visitor = visit("sample=wave&round=20")
+    page, plot = visitor.page, visitor.page.locator(".gb-plot").nth(3)
+    box, span = plot.locator(".nsewdrag").bounding_box(), "plot => plot.layout.xaxis.range"
+    whole = plot.evaluate(span)
+    page.mouse.move(box["x"] + 100, box["y"] + 20)
+    page.mouse.down()
+    page.mouse.move(box["x"] + 300, box["y"] + 120, steps=4)
+    page.mouse.up()
+    assert visitor.settle().round == 20
+    assert plot.evaluate(span) != whole
+    for _ in range(2):
+        page.mouse.dblclick(box["x"] + 200, box["y"] + 60)
+        assert (visitor.settle().round, plot.evaluate(span)) == (20, whole)
+
+
+@pytest.mark.parametrize("learner", ["spline", "tree"])
+def test_inside_a_round(visit, learner):
+    visitor = visit(f"sample=concrete_strength&learner={learner}&rounds=50&round=4", size=(1280, 720)).press(
+        "Next round"
+    )
+    table = gbviz.read_table(sample_bytes("concrete_strength"))
+    model = gbviz.fit(table, "Strength (MPa)", learner=learner, rounds=5)
+    assert "g₅ = −∂L/∂F = y − F" in visitor.open("Inside this round").text
+    assert f"“{model.history.feature[5]}” wins" in visitor.press("2 · The contest").text
+    expect(visitor.page.locator(".gb-lit")).to_contain_text(model.history.feature[5])
+    assert ("Weighted basis functions" if learner == "spline" else "h = ") in visitor.press(
+        "3 · The learner"
+    ).text
+    assert f"F₅ = F₄ + {number(model.history.step[5], 4)} × h₅" in visitor.press("4 · The step").text
+    assert "F₆ = F₅" in visitor.press("Next round").text
+    box = visitor.player.bounding_box()
+    assert box["y"] + box["height"] <= 720
+    assert visitor.open("Watch").round == 6
+
+
 def test_hover_click_and_drag(visit):
     visitor = visit("sample=concrete_strength&round=20")
     page = visitor.page
-    page.locator(".gb-plot").nth(1).locator(".point").first.hover(force=True)
+    residuals = page.locator(".gb-panel").nth(1)
+    residuals.locator(".point").first.hover(force=True)
     expect(page.locator(".hovertext")).to_have_count(1)
-    for panel, share in ((2, 0.5), (3, 0.25)):
-        box = page.locator(".gb-plot").nth(panel).locator(".nsewdrag").bounding_box()
+    for panel, share in ((2, 0.5), (3, 0.2)):
+        box = page.locator(".gb-panel").nth(panel).locator(".nsewdrag").bounding_box()
         page.mouse.click(box["x"] + share * box["width"], box["y"] + 30)
-        assert visitor.settle().round == pytest.approx(1000 * share, abs=15)
+        assert visitor.settle().round == pytest.approx(1000 * share**2, rel=0.15)
     box = page.locator(".gb-track").bounding_box()
     page.mouse.move(box["x"], box["y"] + 10)
     page.mouse.down()
@@ -118,9 +183,7 @@ def test_hover_click_and_drag(visit):
     assert 30 < visitor.round < 50, "a fifth of the track holds the first 40 rounds, drawn before release"
     page.mouse.up()
     model = gbviz.fit(gbviz.read_table(sample_bytes("concrete_strength")), "Strength (MPa)")
-    expect(page.locator(".gb-plot").nth(1).locator(".xtitle")).to_have_text(
-        model.history.feature[visitor.round]
-    )
+    expect(residuals.locator(".xtitle")).to_have_text(model.history.feature[visitor.round])
 
 
 def test_keys_work_without_a_click_but_not_in_a_field(visit):

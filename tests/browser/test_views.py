@@ -10,9 +10,9 @@ import gbviz
 from gbviz.examples.samples import SAMPLES, sample_bytes
 from gbviz.present.words import number
 from gbviz.ui.place import VIEWS
-from gbviz.ui.views.inside import STAGES
 from tests.browser.driver import Server
 
+STAGES = ("1 · The residuals", "2 · The contest", "3 · The learner", "4 · The step")
 RNG = np.random.default_rng(0)
 MESSY = (
     "Ventes du café\r\n\r\nN°;Jour;Région;Température (°C);Prix\r\n"
@@ -42,21 +42,6 @@ def test_pasted_cells(visit):
     visitor = visit().press("Paste cells instead")
     visitor.page.get_by_role("textbox").fill("面积\t价格\n" + "".join(f"{k}.5\t{k * k}\n" for k in range(20)))
     assert "价格 is" in visitor.press("Use these cells").text
-
-
-@pytest.mark.parametrize("learner", ["spline", "tree"])
-def test_inside_a_round(visit, learner):
-    visitor = visit(f"sample=concrete_strength&learner={learner}&rounds=50&round=4").press("Next round")
-    model = gbviz.fit(
-        gbviz.read_table(sample_bytes("concrete_strength")), "Strength (MPa)", learner=learner, rounds=5
-    )
-    assert "g₅ = −∂L/∂F = y − F" in visitor.open("Inside this round").text
-    assert f"“{model.history.feature[5]}” wins" in visitor.open(STAGES[1]).text
-    assert visitor.page.locator(".gb-panel").count() == 9
-    assert ("Weighted basis functions" if learner == "spline" else "824 rows") in visitor.open(STAGES[2]).text
-    assert f"F₅ = F₄ + {number(model.history.step[5], 4)} × h₅" in visitor.open(STAGES[3]).text
-    assert "F₆ = F₅" in visitor.press("Next round").text
-    assert visitor.open("Watch").round == 6
 
 
 def test_compare_and_lessons(visit):
@@ -159,7 +144,7 @@ def test_users_text_stays_text(visit, tmp_path):
         for part in {"Inside this round": STAGES, "Explain": ("Importance", "One row", "Effects")}.get(
             view, ()
         ):
-            visitor.open(part)
+            (visitor.press if part in STAGES else visitor.open)(part)
             look(part)
         look(view)
     assert all(

@@ -4,7 +4,6 @@ import plotly.graph_objects as go
 import pytest
 
 from gbviz.analysis.effects import waterfall
-from gbviz.analysis.round_detail import RoundDetail
 from gbviz.analysis.run import Run
 from gbviz.analysis.scores import score_rows
 from gbviz.boosting.learners import LEARNERS
@@ -13,7 +12,6 @@ from gbviz.player.dashboards import compare_dashboard, watch_dashboard
 from gbviz.player.serialize import GAP, Frames, Moving, serialize
 from gbviz.present import stages
 from gbviz.present.effects import effect_panels, importance_panels, waterfall_panel
-from gbviz.present.learner_stage import learner_stage
 from gbviz.present.scores import agreement_panel
 
 
@@ -30,9 +28,9 @@ def decoded(frames):
 
 
 def still(part):
-    """A figure as the browser hands it to Plotly at round 1."""
+    """A figure as the browser hands it to Plotly at the last round."""
     if isinstance(part, Moving):
-        values = decoded(part.frames)[1, part.start : part.stop]
+        values = decoded(part.frames)[-1, part.start : part.stop]
         return values.reshape(-1, part.across) if part.across else values
     if isinstance(part, dict):
         return {key: still(value) for key, value in part.items()}
@@ -47,14 +45,8 @@ def still(part):
 )
 def test_every_figure_is_valid_plotly(mixed, options_for, learner, loss, features):
     run = finished(mixed, options_for(loss, learner=learner, rounds=20, features=features))
-    model, this, x = run.model, RoundDetail(run, 3), run.data.x[:, 0]
-    told = [
-        stages.start_stage(run),
-        stages.residuals_stage(this),
-        stages.contest_stage(this, 0),
-        learner_stage(this),
-        stages.step_stage(this),
-    ]
+    model, x = run.model, run.data.x[:, 0]
+    told = [*stages.round_stages(run, 0), *stages.round_stages(run, 3)]
     panels = [
         *(
             panel
@@ -66,7 +58,7 @@ def test_every_figure_is_valid_plotly(mixed, options_for, learner, loss, feature
         waterfall_panel(model, 9, x, waterfall(model, 9, x)),
         agreement_panel(model, score_rows(model, run.data, 9)),
     ]
-    for chart in (chart for panel in panels for chart in panel.charts):
+    for chart in (chart for panel in panels for chart in panel.charts if isinstance(chart.figure, dict)):
         for trace in go.Figure(still(chart.figure)).data:
             assert trace.type == "heatmap" or len(trace.x) == len(trace.y)
 

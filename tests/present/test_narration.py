@@ -1,4 +1,5 @@
 import re
+from operator import ge, gt, le, lt
 
 import numpy as np
 import pandas as pd
@@ -7,8 +8,10 @@ import pytest
 from gbviz.analysis.run import Run
 from gbviz.boosting.learners import LEARNERS
 from gbviz.boosting.losses import LOSSES
+from gbviz.present.narration import sentences
 from gbviz.present.words import name_and_unit, number
 
+COMPARISONS = {"above": gt, "at least": ge, "or later": ge, "under": lt, "at most": le, "or earlier": le}
 SENTENCE = re.compile(
     r"Round (\d+): the model .*too (low|high) where (.+), so it (raised|lowered) "
     r".* by (up to )?([\d.e−]+).*?\. "
@@ -26,10 +29,14 @@ def rows_where(condition, table):
             rows &= column.fillna("missing").isin(re.split(", | or ", said))
             continue
         parse = pd.Timestamp if name == "Day" else lambda text: float(text.replace("−", "-"))
-        holds = column.notna() & (said != "missing")
-        for word, value in re.findall(r"(above|after|up to) ([−\d.:-]+(?: [\d:]+)?)", said):
-            holds &= column <= parse(value) if word == "up to" else column > parse(value)
-        rows &= holds | (column.isna() & said.endswith("missing"))
+        values = [parse(text) for text in re.findall(r"−?\d[\d.:-]*(?: \d\d:[\d:]+)?", said)]
+        holds = column.isin(values) | (column.notna() & said.endswith("known"))
+        if "between" in said:
+            holds = column.between(*values)
+        for words, compare in COMPARISONS.items():
+            if words in said:
+                holds = compare(column, values[0])
+        rows &= holds | (column.isna() & said.startswith("missing"))
     return rows
 
 
@@ -49,7 +56,7 @@ def test_every_sentence_is_true(mixed, options_for, loss, learner):
     )
     f = [model.raw_score(train, round=m) for m in range(model.last_round + 1)]
     errors = model.history.train_error ** (0.5 if loss == "squared" else 1)
-    for m, sentence in enumerate(run.sentences[1:], 1):
+    for m, sentence in enumerate(sentences(run)[1:], 1):
         said, wrong, condition, verb, up_to, size, went, before, after = SENTENCE.match(sentence).groups()
         rows, sign = rows_where(condition, train), 1 if wrong == "low" else -1
         change = sign * (model.loss.predict(f[m]) - model.loss.predict(f[m - 1]))[rows]
@@ -68,9 +75,9 @@ def test_says_when_held_out_error_rises(mixed, options_for):
     run = Run(mixed, options_for(learner="tree", depth=6, rounds=200, learning_rate=0.5))
     run.advance()
     best = run.model.best_round
-    assert "best round" in run.sentences[best]
-    assert f"has risen since round {best}" in run.sentences[-1]
-    assert not any("risen" in sentence for sentence in run.sentences[: best + 1])
+    assert "best round" in sentences(run)[best]
+    assert f"has risen since round {best}" in sentences(run)[-1]
+    assert not any("risen" in sentence for sentence in sentences(run)[: best + 1])
 
 
 def test_speaks_in_the_columns_units():
@@ -80,9 +87,9 @@ def test_speaks_in_the_columns_units():
         {"target": "Strength (MPa)", "loss": "squared", "learner": "tree", "validation": 0, "rounds": 1},
     )
     run.advance()
-    assert "Strength is 15 MPa" in run.sentences[0]
-    assert run.sentences[1] == (
-        "Round 1: the model was guessing too low where Age is above 29.5 days, so it raised those "
+    assert "Strength is 15 MPa" in sentences(run)[0]
+    assert sentences(run)[1] == (
+        "Round 1: the model was guessing too low where Age is at least 30 days, so it raised those "
         "predictions by up to 3 MPa. Typical error fell from 8.66 to 6.93."
     )
 

@@ -1,22 +1,33 @@
-// The only code that reads Plotly's private axis maps. A browser test holds it to Plotly's own positions.
+// Where values fall in a chart, from its layout's size, margins and ranges. A browser test holds this to Plotly.
 const parsedDates = new WeakMap();
 
-export function axisMaps(plot) {
-  const layout = plot._fullLayout;
-  if (!layout?.xaxis?._length) return null;
-  const [x, y] = [layout.xaxis, layout.yaxis].map((axis) => ({
-    start: axis._offset,
-    length: axis._length,
-    pixels(values) {
-      if (axis.type === "date" && !parsedDates.has(values)) {
-        parsedDates.set(
-          values,
-          values.map((date) => axis.d2c(date)),
-        );
-      }
-      return Float64Array.from(parsedDates.get(values) ?? values, (value) => axis._offset + axis.l2p(value));
-    },
-    value: (pixel) => axis.p2l(pixel - axis._offset),
-  }));
-  return { x, y };
+// Plotly's dates have no time zone, and it may write them with a space or without a time.
+function milliseconds(date) {
+  const [day, time = "00"] = date.split(/[T ]/);
+  return Date.parse(`${day}T${time.includes(":") ? time : `${time}:00`}Z`);
 }
+
+function linear(axis, values) {
+  if (axis.type === "log") return Array.from(values, Math.log10);
+  if (axis.type !== "date") return values;
+  if (!parsedDates.has(values)) parsedDates.set(values, values.map(milliseconds));
+  return parsedDates.get(values);
+}
+
+function axisMap(axis, from, to) {
+  const [low, high] = axis.type === "date" ? axis.range.map(milliseconds) : axis.range;
+  const scale = (to - from) / (high - low);
+  return {
+    start: Math.min(from, to),
+    length: Math.abs(to - from),
+    pixels(values) {
+      const pixels = Float64Array.from(linear(axis, values));
+      for (let i = 0; i < pixels.length; i++) pixels[i] = from + (pixels[i] - low) * scale;
+      return pixels;
+    },
+    value: (pixel) => low + (pixel - from) / scale,
+  };
+}
+
+export const xMap = ({ xaxis, margin, width }) => axisMap(xaxis, margin.l, width - margin.r);
+export const yMap = ({ yaxis, margin, height }) => axisMap(yaxis, height - margin.b, margin.t);

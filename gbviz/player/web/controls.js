@@ -1,46 +1,19 @@
 // The player's controls and its sentence.
-import { element, setText } from "./dom.js";
-import { listenForKeys } from "./keys.js";
+import { button, element, icon, setText } from "./dom.js";
+import { fitText } from "./labels.js";
 
 const SPEEDS = [0.25, 0.5, 1, 2, 4, 16];
 const READABLE_RATE = 3; // rounds a second; any faster and following each round would strobe
 const SENTENCE_MS = 900;
-const ICONS = {
-  play: "M7 4l13 8-13 8z",
-  pause: "M6 4h4v16H6zM14 4h4v16h-4z",
-  first: "M3 5h2.5v14H3zM13 5v14l-7.5-7zM21 5v14l-7.5-7z",
-  previous: "M6 5h2.5v14H6zM18 5v14l-9-7z",
-  next: "M15.5 5H18v14h-2.5zM6 5v14l9-7z",
-  last: "M18.5 5H21v14h-2.5zM11 5v14l7.5-7zM3 5v14l7.5-7z",
-  best: "M12 3l2.7 6 6.5.6-4.9 4.3 1.5 6.4-5.8-3.4-5.8 3.4 1.5-6.4L2.8 9.6 9.3 9z",
-  present: "M4 4h6v2H6v4H4zM14 4h6v6h-2V6h-4zM4 14h2v4h4v2H4zM18 14h2v6h-6v-2h4z",
-};
-
-const icon = (name) =>
-  element("svg", { viewBox: "0 0 24 24", "aria-hidden": true }, element("path", { d: ICONS[name] }));
-
-function button(name, label, click, text = "") {
-  const words = text ? [element("span", {}, text)] : [];
-  return element(
-    "button",
-    { type: "button", class: `gb-${name}`, "aria-label": label, title: label, click },
-    icon(name),
-    ...words,
-  );
-}
 
 export class Controls {
   // `show(round, fast)` draws a round; `present` toggles the full screen.
-  constructor(show, present, signal) {
+  constructor(show, present) {
     Object.assign(this, { show, round: 0, last: 0, playing: false, spokenAt: 0 });
     this.toggle = button("play", "Play", () => this.setPlaying(!this.playing), "Play");
     this.best = button("best", "Best round", () => this.go(this.spec.best ?? this.last), "Best");
     this.present = button("present", "Present", present, "Present");
-    this.speed = element("select", {
-      "aria-label": "Speed",
-      title: "Speed",
-      change: () => this.speed.blur(),
-    });
+    this.speed = element("select", { "aria-label": "Speed", title: "Speed" });
     this.speed.append(...SPEEDS.map((speed) => new Option(`${speed}×`, speed, false, speed === 1)));
     this.counter = element("div", { class: "gb-counter" }, "Round ", element("b"), element("span"));
     this.sentence = element("p", { class: "gb-sentence", "aria-live": "polite", "aria-atomic": true });
@@ -66,7 +39,7 @@ export class Controls {
       this.present,
     );
     this.root = element("div", { class: "gb-top" }, bar, this.sentence);
-    listenForKeys({ ...moves, " ": () => this.setPlaying(!this.playing) }, this.slider, signal);
+    this.keys = { ...moves, " ": () => this.setPlaying(!this.playing) };
   }
 
   // The input holds the round itself, for keyboards and screen readers. The pointer moves along a
@@ -104,10 +77,8 @@ export class Controls {
     this.spec = spec;
     this.last = spec.sentences.length - 1;
     this.slider.max = this.last;
-    this.best.title =
-      spec.best === null
-        ? "With no held-out rows, the last round"
-        : `Least held-out error: round ${spec.best}`;
+    this.best.title = spec.best_hint;
+    this.best.disabled = !spec.complete && spec.best === null;
     const ticks = [1, 10, 50, 100, 250, 500, 1000, 2500, 5000].filter(
       (m) => m < 0.8 * this.last && m > this.last / 400,
     );
@@ -118,8 +89,8 @@ export class Controls {
       ...[0, ...spaced, this.last].map((m) => element("span", { style: `left: ${this.place(m)}` }, m)),
     );
     this.counter.style.minWidth = `${5.2 + 1.15 * String(this.last).length}em`;
-    setText(this.counter.lastChild, ` of ${this.last}`);
-    this.move(round, false);
+    setText(this.counter.lastChild, ` of ${this.last}${spec.growing ? "…" : ""}`);
+    this.move(round, this.playing && this.fast);
   }
 
   go(round, fast = false) {
@@ -136,10 +107,14 @@ export class Controls {
     if (!(fast && this.playing) || now - this.spokenAt > SENTENCE_MS) {
       this.spokenAt = now;
       this.sentence.setAttribute("aria-busy", this.playing || fast);
-      this.sentence.title = this.spec.sentences[this.round];
-      setText(this.sentence, this.sentence.title);
+      setText(this.sentence, this.spec.sentences[this.round]);
+      this.fitSentence();
     }
     this.show(this.round, fast);
+  }
+
+  fitSentence() {
+    fitText(this.sentence);
   }
 
   stop() {
@@ -159,14 +134,16 @@ export class Controls {
   setPlaying(playing) {
     if (!playing) return this.go(this.round);
     this.label(true);
-    if (this.round === this.last) this.move(0, false);
+    if (this.round === this.last && !this.spec.growing) this.move(0, false);
     let [then, owed] = [performance.now(), this.round ? 1 : 0.5];
     const frame = (now) => {
       const rate = Number(this.speed.value) * Math.max(2.5, this.round / 5);
       owed += (rate * Math.min(Math.max(now - then, 0), 100)) / 1000;
       then = now;
-      if (this.round + owed >= this.last && owed >= 1) return this.go(this.last);
-      if (owed >= 1) this.move(this.round + Math.floor(owed), rate > READABLE_RATE);
+      this.fast = rate > READABLE_RATE;
+      // A run that is still growing waits at its last round for more.
+      if (this.round + owed >= this.last && owed >= 1 && !this.spec.growing) return this.go(this.last);
+      if (owed >= 1 && this.round < this.last) this.move(this.round + Math.floor(owed), this.fast);
       owed %= 1;
       this.request = requestAnimationFrame(frame);
     };

@@ -1,29 +1,39 @@
 // A grid of panels, with the player's controls above it if it has rounds to play.
-
 import { Controls } from "./controls.js";
 import { deserialize, payloadId } from "./deserialize.js";
-import { element } from "./dom.js";
+import { element, setText } from "./dom.js";
+import { listenForKeys } from "./keys.js";
 import { Panel } from "./panel.js";
+import { StageBar } from "./stages.js";
 import { pageStyle } from "./style.js";
 
 const REST_MS = 400;
-const REPORT_MS = 120; // without panels, Python draws the round and must hear of it sooner
+const REPORT_MS = 120; // where Python draws the round, it must hear of it sooner
 
 export class Dashboard {
-  // `report(round)` tells the host where the player has come to rest. `kept.round` survives this dashboard.
+  // `report(round, picks)` tells the host where the player has come to rest, and what its menus show.
+  // `kept.round` and `kept.picks` outlive this dashboard.
   constructor(host, plotly, report, kept = {}) {
-    Object.assign(this, { plotly, report, kept, panels: [], life: new AbortController() });
+    Object.assign(this, { report, kept, panels: [], life: new AbortController() });
+    kept.picks ??= {};
+    this.panelHost = {
+      plotly,
+      jump: (round) => this.controls?.go(round),
+      pick: (name, label) => this.pick(name, label),
+      enlarge: (panel) => this.enlarge(this.enlarged === panel ? null : panel),
+    };
+    this.lesson = element("p", { class: "gb-lesson" });
+    this.stageBar = new StageBar((title) => this.openStage(title));
     this.grid = element("div", { class: "gb-grid" });
-    this.root = element("div", { class: "gb-dashboard" }, this.grid);
+    this.root = element("div", { class: "gb-dashboard" }, this.lesson, this.stageBar.root, this.grid);
     host.append(this.root);
     this.observer = new ResizeObserver(() => requestAnimationFrame(() => this.restyle()));
     this.observer.observe(this.root);
     const { signal } = this.life;
     addEventListener("resize", () => this.restyle(), { signal });
     // A click elsewhere may change the view, which must open at the round on screen.
-    document.addEventListener("pointerdown", ({ target }) => this.root.contains(target) || this.tell(), {
-      signal,
-    });
+    const leaving = ({ target }) => this.root.contains(target) || this.tell();
+    document.addEventListener("pointerdown", leaving, { signal });
   }
 
   // `cue` is a round to jump to, or null to stay.
@@ -34,29 +44,32 @@ export class Dashboard {
       this.kept.told = cue;
     }
     if (payloadId(bytes) === this.id) {
-      if (cue !== null) this.controls?.go(cue);
+      if (cue !== null) this.draw();
       return this.restyle();
     }
     this.id = payloadId(bytes);
-    this.spec = deserialize(bytes);
-    const { panels, columns, timeline } = this.spec;
-    while (this.panels.length > panels.length) this.panels.pop().destroy();
-    while (this.panels.length < panels.length) {
-      this.panels.push(new Panel(this.plotly, (round) => this.controls.go(round)));
-      this.grid.append(this.panels.at(-1).root);
-    }
-    if (timeline && !this.controls) {
-      this.controls = new Controls(
-        (m, fast) => this.show(m, fast),
-        () => this.present(),
-        this.life.signal,
-      );
-      this.root.prepend(this.controls.root);
-    }
-    this.grid.style.setProperty("--columns", columns);
-    this.root.classList.toggle("gb-fills", Boolean(timeline && panels.length));
+    const [before, spec] = [this.spec, deserialize(bytes)];
+    this.spec = spec;
+    if (before?.stages.length !== spec.stages.length) this.enlarged = null;
+    if (spec.timeline && !this.controls) this.addControls();
+    setText(this.lesson, spec.lesson);
+    this.root.classList.toggle("gb-fills", Boolean(spec.timeline && spec.panels.length + spec.stages.length));
+    this.root.classList.toggle("gb-staged", spec.stages.length > 0);
     this.draw();
     this.root.dataset.loads = Number(this.root.dataset.loads ?? 0) + 1;
+  }
+
+  addControls() {
+    this.controls = new Controls(
+      (m, fast) => this.show(m, fast),
+      () => this.present(),
+    );
+    this.lesson.after(this.controls.root);
+    const stageKeys = [0, 1, 2, 3].map((k) => [k + 1, () => this.openStage(this.spec.stages[k]?.title)]);
+    const actions = { ...this.controls.keys, ...Object.fromEntries(stageKeys) };
+    listenForKeys(actions, this.controls.slider, this.life.signal);
+    const shrink = ({ key }) => key === "Escape" && this.enlarged && this.enlarge(null);
+    document.addEventListener("keydown", shrink, { signal: this.life.signal });
   }
 
   // Tells the stylesheet how much of the screen is taken above the dashboard.
@@ -73,51 +86,91 @@ export class Dashboard {
   }
 
   draw() {
+    const { timeline, stages } = this.spec;
+    const { panels, columns } = this.stageBar.load(stages, this.kept.picks.Stage) ?? this.spec;
+    while (this.panels.length > panels.length) this.panels.pop().destroy();
+    while (this.panels.length < panels.length) {
+      this.panels.push(new Panel(this.panelHost));
+      this.grid.append(this.panels.at(-1).root);
+    }
+    if (!this.panels.includes(this.enlarged)) this.enlarged = null;
+    this.grid.style.setProperty("--columns", columns);
     this.style = this.measure();
+    const shared = { chosen: timeline?.chosen, style: this.style, picks: this.kept.picks };
     this.panels.forEach((panel, k) => {
-      panel.load(this.spec.panels[k], this.spec.timeline?.chosen, this.style);
+      panel.load(panels[k], { ...shared, enlarged: panel === this.enlarged });
     });
-    if (this.controls) this.controls.load(this.spec.timeline, this.kept.round ?? 0);
-    else for (const panel of this.panels) panel.show(0, false);
+    const round = this.kept.round ?? 0;
+    if (this.controls) this.controls.load(timeline, round);
+    else for (const panel of this.panels) panel.show(null, false);
+    this.kept.round = round; // a shorter run shows its last round, but only the viewer moves the player
   }
 
   restyle() {
     if (!this.spec || !this.root.isConnected) return;
-    if (JSON.stringify(this.measure()) !== JSON.stringify(this.style)) return this.draw();
-    for (const panel of this.panels.filter((one) => one.resized)) {
-      panel.replot(panel.resting);
-      panel.paint();
-    }
+    if (JSON.stringify(this.measure()) !== JSON.stringify(this.style)) this.draw();
+    else this.controls?.fitSentence();
+  }
+
+  get visible() {
+    return this.enlarged ? [this.enlarged] : this.panels;
+  }
+
+  // Whether every round's picture is here already.
+  get animates() {
+    return this.spec.panels.length > 0;
   }
 
   show(round, fast) {
     this.kept.round = round;
-    for (const panel of this.panels) panel.show(round, fast);
+    for (const panel of this.visible) panel.show(round, fast);
     this.root.dataset.drawnRound = round;
+    this.restSoon();
+  }
+
+  restSoon() {
     delete this.root.dataset.resting;
-    if (this.panels.length) clearTimeout(this.timer);
+    if (this.animates) clearTimeout(this.timer);
     else if (this.timer) return;
-    this.timer = setTimeout(() => this.rest(), this.panels.length ? REST_MS : REPORT_MS);
+    this.timer = setTimeout(() => this.rest(), this.animates ? REST_MS : REPORT_MS);
   }
 
   rest() {
     this.timer = null;
-    if (this.controls.playing && this.panels.length) return;
+    if (this.controls.playing && this.animates) return;
     this.restyle(); // what stands above the dashboard may have changed
-    for (const panel of this.panels) panel.rest();
+    for (const panel of this.visible) panel.rest();
     this.root.dataset.resting = "";
     this.tell();
+  }
+
+  pick(name, label) {
+    this.kept.picks = { ...this.kept.picks, [name]: label };
+    this.kept.told = null;
+    if (this.controls) this.restSoon();
+  }
+
+  openStage(title) {
+    if (!title) return;
+    this.pick("Stage", title);
+    this.enlarge(null);
+  }
+
+  enlarge(panel) {
+    this.enlarged = panel;
+    this.draw();
   }
 
   tell() {
     if (!this.controls || this.kept.told === this.kept.round) return;
     this.kept.told = this.kept.round;
-    this.report(this.kept.round);
+    this.report(this.kept.round, this.kept.picks);
   }
 
   present() {
     if (document.fullscreenElement) document.exitFullscreen();
     else this.root.requestFullscreen();
+    this.controls.toggle.focus({ focusVisible: false }); // so that Space plays next
   }
 
   destroy() {

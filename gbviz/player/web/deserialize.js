@@ -16,14 +16,12 @@ export class Moving {
     Object.assign(this, description);
   }
 
-  // `chosen` lists the feature of rounds 1, 2, ... Gives null if there is nothing to show yet.
-  at(round, chosen) {
-    const { codes, width, offsets, scales } = this.frames;
-    let m = Math.max(Math.min(round - this.lag, offsets.length - 1), 0);
-    if (this.feature !== null) {
-      m = m && chosen.lastIndexOf(this.feature, m - 1) + 1;
-      if (!m) return null;
-    }
+  // Gives null if there is nothing to show yet.
+  at(round) {
+    const { codes, width, offsets, scales, rounds } = this.frames;
+    const shown = Math.max(round - this.lag, 0);
+    const m = rounds ? rounds.findLastIndex((from) => from <= shown) : Math.min(shown, offsets.length - 1);
+    if (m < 0) return null;
     const numbers = new Float64Array(this.stop - this.start);
     for (let i = 0; i < numbers.length; i++) {
       const code = codes[m * width + this.start + i];
@@ -31,6 +29,20 @@ export class Moving {
     }
     return inRows(numbers, this.across);
   }
+}
+
+export const moves = ({ y, z, marker }) => [y, z, marker?.color].some((part) => part instanceof Moving);
+
+// A trace with the numbers of one round, or null if it has none yet.
+export function traceAt(trace, round) {
+  const key = ["y", "z"].find((name) => trace[name] instanceof Moving);
+  if (key) {
+    const values = trace[key].at(round);
+    return values && { ...trace, [key]: values };
+  }
+  return moves(trace)
+    ? { ...trace, marker: { ...trace.marker, color: trace.marker.color.at(round) } }
+    : trace;
 }
 
 export function deserialize(bytes) {

@@ -2,24 +2,29 @@
 const FIELDS =
   "input:not([type=range]), textarea, select, [contenteditable], [role=listbox], [role=grid], canvas";
 const SLIDERS = "input[type=range], [role=slider]";
+const CLOSED_MENUS = "select, [role=combobox][aria-expanded=false]";
+
+// A control that was reached by keyboard keeps its keys. One that was only clicked does not.
+function belongsTo(target, key, byKeyboard) {
+  if (!byKeyboard && target.matches(CLOSED_MENUS)) return /\d/.test(key);
+  if (target.closest(FIELDS) || (key !== " " && target.closest(SLIDERS))) return true;
+  return byKeyboard && (key === " " || !target.closest(".gb-dashboard"));
+}
 
 export function listenForKeys(actions, ownSlider, signal) {
-  let tabbing = false; // someone who tabbed to a control expects it to keep its keys
+  let byKeyboard = false;
   const options = { capture: true, signal };
   const pointed = () => {
-    tabbing = false;
+    byKeyboard = false;
   };
   document.addEventListener("pointerdown", pointed, options);
   document.addEventListener(
     "keydown",
     (event) => {
       const { key, target } = event;
-      tabbing ||= key === "Tab";
+      byKeyboard ||= key === "Tab";
       if (!Object.hasOwn(actions, key) || event.ctrlKey || event.metaKey || event.altKey) return;
-      if (target !== ownSlider && target !== document.body) {
-        if (target.closest(FIELDS) || (key !== " " && target.closest(SLIDERS))) return;
-        if (tabbing && (key === " " || !target.closest(".gb-dashboard"))) return;
-      }
+      if (target !== ownSlider && target !== document.body && belongsTo(target, key, byKeyboard)) return;
       event.preventDefault();
       event.stopPropagation();
       actions[key](event);

@@ -1,62 +1,81 @@
 // Paints Plotly traces on a canvas, which is fast enough to do every frame.
+import { GRID, ZERO } from "./style.js";
+
+const SHADES = 1024;
 const palettes = new WeakMap();
+
+// Colours along a Plotly colour scale, as pixels and as CSS.
+function palette(scale) {
+  if (!palettes.has(scale)) {
+    const pen = new OffscreenCanvas(SHADES, 1).getContext("2d");
+    pen.fillStyle = pen.createLinearGradient(0, 0, SHADES, 0);
+    for (const [at, colour] of scale) pen.fillStyle.addColorStop(at, colour);
+    pen.fillRect(0, 0, SHADES, 1);
+    const bytes = pen.getImageData(0, 0, SHADES, 1).data;
+    const pixels = new Uint32Array(bytes.buffer);
+    palettes.set(scale, {
+      pixels,
+      css: Array.from(pixels, (_, k) => `rgb(${bytes.subarray(4 * k, 4 * k + 3)})`),
+    });
+  }
+  return palettes.get(scale);
+}
+
+const shade = (value, low, high) =>
+  Math.max(0, Math.min(SHADES - 1, Math.floor((SHADES * (value - low)) / (high - low))));
 
 function paintDots(pen, { marker, opacity = 1 }, xs, ys) {
   const radius = marker.size / 2;
-  const hollow = marker.symbol === "circle-open";
+  const colours = marker.colorscale && palette(marker.colorscale).css;
   pen.globalAlpha = marker.opacity * opacity;
-  pen.fillStyle = marker.color;
-  pen.strokeStyle = marker.color;
+  if (!colours) Object.assign(pen, { fillStyle: marker.color, strokeStyle: marker.color });
   pen.lineWidth = marker.line?.width ?? 1;
   for (let i = 0; i < xs.length; i++) {
+    if (colours) pen.fillStyle = colours[shade(marker.color[i], marker.cmin, marker.cmax)];
     pen.beginPath();
     if (marker.symbol === "diamond") {
       const reach = 1.3 * radius;
-      for (const [dx, dy] of [
-        [1, 0],
-        [0, 1],
-        [-1, 0],
-        [0, -1],
-      ])
-        pen.lineTo(xs[i] + dx * reach, ys[i] + dy * reach);
+      pen.moveTo(xs[i] + reach, ys[i]);
+      pen.lineTo(xs[i], ys[i] + reach);
+      pen.lineTo(xs[i] - reach, ys[i]);
+      pen.lineTo(xs[i], ys[i] - reach);
     } else pen.arc(xs[i], ys[i], radius, 0, 2 * Math.PI);
-    if (hollow) pen.stroke();
+    if (marker.symbol === "circle-open") pen.stroke();
     else pen.fill();
   }
 }
 
 function paintLine(pen, { line, opacity = 1 }, xs, ys) {
-  pen.globalAlpha = opacity;
-  pen.strokeStyle = line.color;
-  pen.lineWidth = line.width;
-  pen.lineJoin = "round";
+  Object.assign(pen, {
+    globalAlpha: opacity,
+    strokeStyle: line.color,
+    lineWidth: line.width,
+    lineJoin: "round",
+  });
+  pen.setLineDash(line.dash === "solid" ? [] : [6, 6]);
   pen.beginPath();
   for (let i = 0; i < xs.length; i++) {
     if (Number.isNaN(ys[i - 1])) pen.moveTo(xs[i], ys[i]);
     else pen.lineTo(xs[i], ys[i]);
   }
   pen.stroke();
+  pen.setLineDash([]);
 }
 
-// 256 colours along a Plotly colour scale.
-function palette(scale) {
-  if (!palettes.has(scale)) {
-    const pen = new OffscreenCanvas(256, 1).getContext("2d");
-    pen.fillStyle = pen.createLinearGradient(0, 0, 256, 0);
-    for (const [at, colour] of scale) pen.fillStyle.addColorStop(at, colour);
-    pen.fillRect(0, 0, 256, 1);
-    palettes.set(scale, new Uint32Array(pen.getImageData(0, 0, 256, 1).data.buffer));
-  }
-  return palettes.get(scale);
+function paintBetween(pen, colour, xs, ys, others) {
+  Object.assign(pen, { globalAlpha: 1, fillStyle: colour });
+  pen.beginPath();
+  for (let i = 0; i < xs.length; i++) pen.lineTo(xs[i], ys[i]);
+  for (let i = xs.length - 1; i >= 0; i--) pen.lineTo(xs[i], others[i]);
+  pen.fill();
 }
 
 function paintSurface(pen, { z, zmin, zmax, zsmooth, colorscale }, xs, ys) {
   const image = new ImageData(xs.length, ys.length);
-  const [pixels, colours] = [new Uint32Array(image.data.buffer), palette(colorscale)];
+  const [pixels, colours] = [new Uint32Array(image.data.buffer), palette(colorscale).pixels];
   z.forEach((row, k) => {
     row.forEach((value, i) => {
-      const shade = Math.round((255 * (value - zmin)) / (zmax - zmin));
-      pixels[(ys.length - 1 - k) * xs.length + i] = colours[Math.max(0, Math.min(255, shade))];
+      pixels[(ys.length - 1 - k) * xs.length + i] = colours[shade(value, zmin, zmax)];
     });
   });
   const tile = new OffscreenCanvas(xs.length, ys.length);
@@ -67,14 +86,29 @@ function paintSurface(pen, { z, zmin, zmax, zsmooth, colorscale }, xs, ys) {
   pen.drawImage(tile, xs[0] - wide / 2, ys.at(-1) - high / 2, wide * xs.length, high * ys.length);
 }
 
-export function paintTrace(pen, trace, axes) {
-  const painter = trace.type === "heatmap" ? paintSurface : trace.mode === "lines" ? paintLine : paintDots;
-  painter(pen, trace, axes.x.pixels(trace.x), axes.y.pixels(trace.y));
+export function paintTraces(pen, traces, x, y) {
+  traces.forEach((trace, k) => {
+    const [xs, ys] = [x.pixels(trace.x), y.pixels(trace.y)];
+    if (trace.fill === "tonexty") paintBetween(pen, trace.fillcolor, xs, ys, y.pixels(traces[k - 1].y));
+    if (trace.type === "heatmap") paintSurface(pen, trace, xs, ys);
+    else if (trace.mode === "lines") paintLine(pen, trace, xs, ys);
+    else paintDots(pen, trace, xs, ys);
+  });
+}
+
+export function paintGrid(pen, { xaxis, yaxis }, x, y) {
+  const across = (at) => pen.fillRect(x.start, Math.round(at - 0.5), x.length, 1);
+  pen.fillStyle = GRID;
+  if (xaxis.showgrid !== false) {
+    for (const at of x.pixels(xaxis.tickvals)) pen.fillRect(Math.round(at - 0.5), y.start, 1, y.length);
+  }
+  if (yaxis.showgrid !== false) y.pixels(yaxis.tickvals).forEach(across);
+  pen.fillStyle = ZERO;
+  if (yaxis.zeroline !== false) across(y.pixels([0])[0]);
 }
 
 // A line at the round, with a veil over the rounds still to come.
-export function paintCursor(pen, round, { x, y }, style) {
-  const [at] = x.pixels([round]);
+export function paintCursor(pen, at, x, y, style) {
   pen.globalAlpha = 0.25;
   pen.fillStyle = style.paper;
   pen.fillRect(at, y.start, x.start + x.length - at, y.length);

@@ -62,7 +62,7 @@ def draw(state: State, run: Run, m: int) -> None:
         except InputError as error:
             say(str(error), "problem", f"{scoring.rows.file.name}:")
     elif saved:
-        dashboards.charts("saved-errors", source, lambda: [error_panel(model, cursor=False)], 1)
+        dashboards.charts("saved-errors", source, lambda: [error_panel(model)], 1)
 
 
 def _in_use(file: File, label: str, store: Callable[[None], None]) -> None:

@@ -1,0 +1,81 @@
+// Small charts side by side on one y scale. The round's winner is always among them, and lit.
+import { traceAt } from "./deserialize.js";
+import { element, setText } from "./dom.js";
+import { fitLabels } from "./labels.js";
+import { paintTraces } from "./paint.js";
+import { Sketch } from "./sketch.js";
+import { styled, styledLayout } from "./style.js";
+
+const TILES = 6;
+const TILES_ENLARGED = 12;
+
+class Tile {
+  constructor(open) {
+    this.sketch = new Sketch();
+    this.title = element("span");
+    this.area = element("div", { class: "gb-chart" }, this.sketch.canvas, this.sketch.labels);
+    const click = () => open(this.chart.label);
+    this.root = element("button", { type: "button", class: "gb-tile", click }, this.title, this.area);
+  }
+
+  load(chart, style, startsRow, yAxis) {
+    Object.assign(this, { chart, style, startsRow, yAxis, layout: null });
+    this.traces = chart.figure.data.map((trace) => styled(trace, style));
+    setText(this.title, chart.note ? `${chart.label}: ${chart.note}` : chart.label);
+    this.root.title = this.title.textContent;
+  }
+
+  show(round) {
+    if (!this.layout) {
+      const layout = styledLayout(this.chart.figure.layout, this.style, 11);
+      if (this.yAxis && !layout.yaxis.showticklabels) Object.assign(layout.yaxis, this.yAxis, { title: {} });
+      layout.yaxis.showticklabels ??= this.startsRow;
+      this.layout = fitLabels({ ...layout, width: this.area.clientWidth, height: this.area.clientHeight });
+    }
+    const traces = this.traces.map((trace) => traceAt(trace, round)).filter(Boolean);
+    this.sketch.draw(this.layout, true, (pen, x, y) => paintTraces(pen, traces, x, y));
+  }
+}
+
+export class Tiles {
+  constructor({ open }) {
+    Object.assign(this, { open, tiles: [], root: element("div", { class: "gb-tiles" }) });
+  }
+
+  load(chart, style, { enlarged, chosen, yAxis }) {
+    Object.assign(this, { style, chosen, yAxis, charts: chart.figure.tiles, lit: chart.figure.lit });
+    const count = Math.min(this.charts.length, enlarged ? TILES_ENLARGED : TILES);
+    this.columns = count <= 4 ? Math.min(count, 2) : count <= 9 ? 3 : 4;
+    this.root.style.setProperty("--columns", this.columns);
+    this.tiles = Array.from({ length: count }, (_, k) => this.tiles[k] ?? new Tile(this.open));
+    if (this.root.children.length !== count)
+      this.root.replaceChildren(...this.tiles.map((tile) => tile.root));
+    for (let k = 0; k < count; k++) this.place(k, this.charts[k]);
+    this.guests = new Map(this.charts.slice(count - 1).map((one) => [one.term, one]));
+  }
+
+  place(k, chart) {
+    this.tiles[k].load(chart, this.style, k % this.columns === 0, this.yAxis);
+  }
+
+  // The last tile goes to the latest winner that has no tile of its own, unless rounds pass too fast to see.
+  show(round, fast) {
+    this.round = round;
+    const last = this.tiles.length - 1;
+    if (this.lit === null && !fast) {
+      const term = this.chosen.slice(0, round).findLast((one) => this.guests.has(one));
+      const guest = this.guests.get(term) ?? this.charts[last];
+      if (guest !== this.tiles[last].chart) this.place(last, guest);
+    }
+    const winner = this.lit ?? (fast ? undefined : this.chosen[round - 1]);
+    for (const tile of this.tiles) tile.show(round);
+    for (const tile of this.tiles) tile.root.classList.toggle("gb-lit", tile.chart.term === winner);
+  }
+
+  resize() {
+    for (const tile of this.tiles) {
+      tile.layout = null;
+      tile.show(this.round);
+    }
+  }
+}

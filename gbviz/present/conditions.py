@@ -1,0 +1,77 @@
+"""Conditions as a person would say them, and still exactly true of the training rows."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from gbviz.analysis.conditions import Condition
+from gbviz.modelling.features import Feature
+from gbviz.present.words import DAY_MS, listed, name_and_unit, value_of
+
+TIME_UNITS = (DAY_MS, 3_600_000, 60_000, 1000, 1)
+
+
+class ConditionWriter:
+    def __init__(self, features: Sequence[Feature], x: np.ndarray) -> None:
+        """`x` is (features, training rows)."""
+        self.features, self.x = features, x
+        self._distinct: dict[int, np.ndarray] = {}
+        self._said: dict[Condition, str] = {}
+
+    def say(self, *conditions: Condition) -> str:
+        for one in conditions:
+            if one not in self._said:
+                self._said[one] = self._say(one)
+        return " and ".join(self._said[one] for one in conditions)
+
+    def _say(self, condition: Condition) -> str:
+        feature = self.features[condition.j]
+        missing = ["missing"] if condition.missing and feature.has_missing else []
+        if condition.levels is not None:
+            inside = [level for code, level in enumerate(feature.levels) if code in condition.levels]
+            outside = [level for code, level in enumerate(feature.levels) if code not in condition.levels]
+            if len(inside) > 3 and len(outside) == 1 and bool(missing) == feature.has_missing:
+                return f"{feature.name} is not {outside[0]}"
+            return f"{feature.name} is {listed(inside + missing, joint='or')}"
+        name, unit = (feature.name, "") if feature.is_date else name_and_unit(feature.name)
+        if condition.j not in self._distinct:
+            values = self.x[condition.j]
+            self._distinct[condition.j] = np.unique(values[~np.isnan(values)])
+        known = _stretch(feature, self._distinct[condition.j], condition, unit)
+        return f"{name} is {' or '.join([*missing, known] if known else missing)}"
+
+
+def _stretch(feature: Feature, distinct: np.ndarray, condition: Condition, unit: str) -> str:
+    """Any bound in the gap between a value inside and one outside is true, so the roundest is said."""
+    first, end = np.searchsorted(distinct, [condition.low, condition.high], "right")
+    if end <= first:
+        return ""
+    if end - first <= 2 and (first > 0 or end < len(distinct)):
+        return " or ".join(value_of(feature, x) for x in distinct[first:end]) + unit
+    low = value_of(feature, _roundest(feature, distinct[first], distinct[first - 1])) if first else ""
+    high = (
+        value_of(feature, _roundest(feature, distinct[end - 1], distinct[end])) if end < len(distinct) else ""
+    )
+    if low and high:
+        return f"between {low} and {high}{unit}"
+    if feature.is_date and (low or high):
+        return f"{low} or later" if low else f"{high} or earlier"
+    if low:
+        below = value_of(feature, _roundest(feature, distinct[first - 1], distinct[first]))
+        return f"above {below}{unit}" if len(below) < len(low) else f"at least {low}{unit}"
+    if high:
+        above = value_of(feature, _roundest(feature, distinct[end], distinct[end - 1]))
+        return f"under {above}{unit}" if len(above) < len(high) else f"at most {high}{unit}"
+    return "known"
+
+
+def _roundest(feature: Feature, inside: float, outside: float) -> float:
+    """The roundest value from `inside` up to, but not at, `outside`."""
+    outwards = math.ceil if outside > inside else math.floor
+    top = math.floor(math.log10(max(abs(inside), abs(outside))))
+    for unit in TIME_UNITS if feature.is_date else (10.0**power for power in range(top, top - 12, -1)):
+        value = float(f"{outwards(round(inside / unit, 9)) * unit:.15g}")
+        if min(inside, outside) <= value <= max(inside, outside) and value != outside:
+            return value
+    return inside

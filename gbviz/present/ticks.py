@@ -1,0 +1,70 @@
+"""Ticks for an axis, the most important first. The browser keeps as many as it has room for."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from gbviz.present.theme import axis
+from gbviz.present.words import compact
+
+MOST_TICKS = 10
+# From fine to coarse: a pandas frequency, about how many hours it spans, and how its ticks are written.
+CALENDAR = (
+    ("s", 1 / 3600, "%H:%M:%S"),
+    ("min", 1 / 60, "%H:%M"),
+    ("h", 1, "%d %b %H:%M"),
+    ("D", 24, "%d %b %Y"),
+    ("MS", 730, "%b %Y"),
+    ("YS", 8766, "%Y"),
+)
+
+
+def by_halving(places: Sequence[int]) -> list[int]:
+    """An order for evenly spaced ticks, in which those that fit are evenly spaced too."""
+    return sorted(range(len(places)), key=lambda k: -(places[k] & -places[k] or np.inf))
+
+
+def round_numbers(low: float, high: float) -> list[float]:
+    if not high > low:
+        return [low]
+    unit = 10 ** np.floor(np.log10((high - low) / MOST_TICKS))
+    gap = next(unit * k for k in (1, 2, 5, 10, 20) if (high - low) / (unit * k) <= MOST_TICKS)
+    places = range(int(np.ceil(low / gap - 0.05)), int(np.floor(high / gap + 0.05)) + 1)
+    return [float(places[k] * gap) for k in by_halving(places)]
+
+
+def round_dates(low: float, high: float) -> tuple[list[float], list[str]]:
+    """Between two times in milliseconds: calendar ticks in milliseconds, and their labels."""
+    hours = (high - low) / 3_600_000
+    frequency, span, pattern = next((unit for unit in CALENDAR[::-1] if hours >= 2.5 * unit[1]), CALENDAR[0])
+    first, last = (pd.Timestamp(np.datetime64(int(end), "ms")) for end in (low, high))
+    start = first.normalize() if span >= 24 else first.ceil(frequency)
+    dates = pd.date_range(start, last, freq=frequency, unit="ms")
+    if frequency == "YS":
+        years = [int(year) for year in round_numbers(first.year, last.year) if year % 1 == 0]
+        order = [dates.year.get_loc(year) for year in years if year in dates.year]
+    else:
+        months = range(dates[0].month - 1, dates[0].month - 1 + len(dates)) if len(dates) else range(0)
+        order = by_halving(months if frequency == "MS" else range(len(dates)))[: 2 * MOST_TICKS]
+    return dates[order].astype("int64").tolist(), dates[order].strftime(pattern).tolist()
+
+
+def scale(values: Sequence[Any], labels: Sequence[str], plain: bool = True) -> dict[str, Any]:
+    """Axis options for ticks of which a few will do. Plotly picks new ones for a zoomed `plain` scale."""
+    return {
+        "tickvals": list(values),
+        "ticktext": list(labels),
+        "tick0": 0,
+        "tickmode": "auto" if plain else "array",
+    }
+
+
+def number_axis(
+    title: str, limits: tuple[float, float], label: Callable[[float], str] = compact, **more: Any
+) -> dict[str, Any]:
+    """A linear axis with its own ticks, which a chart needs in order to be drawn without Plotly."""
+    layout = axis(title, limits, **more)
+    ticks = round_numbers(*layout["range"])
+    return layout | scale(ticks, [label(tick) for tick in ticks])

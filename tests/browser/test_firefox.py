@@ -1,0 +1,61 @@
+"""The player and the replay in Firefox, which Playwright can drive only in a patched build of its own."""
+
+import base64
+import io
+import shutil
+
+import numpy as np
+import pytest
+from marionette_driver import By, Wait
+from marionette_driver.keys import Keys
+from marionette_driver.marionette import Marionette
+from PIL import Image
+
+from gbviz.present.theme import RESIDUAL
+from tests.browser.driver import PLAYER, free_port
+
+
+@pytest.fixture(scope="module")
+def firefox(tmp_path_factory):
+    program = shutil.which("firefox-esr") or shutil.which("firefox")
+    log = str(tmp_path_factory.mktemp("firefox") / "gecko.log")
+    client = Marionette(bin=program, port=free_port(), headless=True, gecko_log=log)
+    client.start_session()
+    client.set_window_rect(width=1280, height=800)
+    client.timeout.implicit = 60
+    yield client
+    client.quit(in_app=False, clean=True)
+
+
+@pytest.mark.parametrize("where", ["app", "replay"])
+def test_it_plays(firefox, server, visit, tmp_path, where):
+    query = "sample=concrete_strength&rounds=60"
+    url = f"{server.url}?{query}"
+    if where == "replay":
+        (tmp_path / "run.html").write_bytes(visit(f"{query}&view=Share").download("Download replay"))
+        url = (tmp_path / "run.html").as_uri()
+    firefox.navigate(url)
+    player = firefox.find_element(By.CSS_SELECTOR, f"{PLAYER}[data-resting]")
+    firefox.execute_script(
+        "window.faults = []; addEventListener('error', e => faults.push(e.message))", sandbox=None
+    )
+
+    def press(*keys):
+        actions = firefox.actions.sequence("key", "keyboard")
+        for key in keys:
+            actions.key_down(key).key_up(key)
+        actions.perform()
+
+    press(" ")
+    Wait(firefox, 30).until(lambda _: int(player.get_attribute("data-drawn-round")) >= 2)
+    press(" ", Keys.HOME, *[Keys.ARROW_RIGHT] * 5)
+    firefox.find_element(By.CSS_SELECTOR, "[data-drawn-round='5'][data-resting]")
+    assert "Round 5: the model" in player.text
+    winner = firefox.find_element(By.CSS_SELECTOR, ".gb-lit > span").text
+    assert winner == firefox.find_element(By.CSS_SELECTOR, ".gb-plot .xtitle").text
+    picture = Image.open(io.BytesIO(base64.b64decode(firefox.screenshot(full=False)))).convert("RGB")
+    assert (np.abs(np.asarray(picture, int) - list(bytes.fromhex(RESIDUAL[1:]))).sum(axis=2) < 60).sum() > 300
+    firefox.find_element(By.CSS_SELECTOR, ".gb-present").click()
+    firefox.find_element(By.CSS_SELECTOR, f"{PLAYER}:fullscreen .gb-present").click()
+    firefox.find_element(By.CSS_SELECTOR, f"{PLAYER}:not(:fullscreen)")
+    assert firefox.execute_script("return window.faults", sandbox=None) == []
