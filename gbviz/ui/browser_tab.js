@@ -9,7 +9,8 @@ function divertLongPaste(event) {
   event.preventDefault();
   const files = new DataTransfer();
   files.items.add(new File([event.data], "pasted.tsv"));
-  const box = document.querySelector(".st-key-upload input[type=file]");
+  const boxes = [...document.querySelectorAll(".st-key-upload input[type=file]")];
+  const box = boxes.find((one) => one.parentElement.checkVisibility()); // the last box lingers, hidden
   box.files = files.files;
   box.dispatchEvent(new Event("change", { bubbles: true }));
 }

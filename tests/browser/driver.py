@@ -142,7 +142,7 @@ class Visitor:
         with self.page.expect_response(
             lambda response: "upload_file" in response.url and response.request.method == "PUT"
         ):
-            self.page.locator(f".st-key-{key} input[type=file]").set_input_files(file)
+            self.page.locator(f".st-key-{key} :visible > input[type=file]").set_input_files(file)
         return self.settle()
 
     def download(self, name):
