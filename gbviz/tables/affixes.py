@@ -45,7 +45,7 @@ _AFTER = re.compile(
     rf"(?:[.,]-+|(?P<minus>-))?(?P<scale> ?(?:{'|'.join(_SCALES)})\.?)??"
     rf"(?: *(?P<currency>{CURRENCY})| *(?P<unit>{_UNITS}))?(?P<last_minus>-)?(?P<flag>{_FLAG})?"
 )
-_WORD = re.compile(r" [^\W\d][^ ]{0,9}")
+_WORD = re.compile(r" [^\W\d](?:[^ \d]|(?<=[m^])[23]){0,9}")
 
 
 class Affixes(NamedTuple):

@@ -10,7 +10,7 @@ from pandas.api import types
 
 from gbviz.tables.affixes import CURRENCY
 from gbviz.tables.categories import read_category
-from gbviz.tables.cells import Cells, Distinct, contains, matches, narrow, sample, trim
+from gbviz.tables.cells import Cells, Distinct, matches, narrow, sample, trim
 from gbviz.tables.dates import IN_UTC, dates_from_numbers, looks_like_date, read_dates, within_calendar
 from gbviz.tables.durations import IN_HOURS, are_durations, read_hours
 from gbviz.tables.formats import ColumnFormat
@@ -150,7 +150,7 @@ def _nearly_all_read(parsed: Parsed, distinct: Distinct) -> bool:
         read = read if parsed.foreign is None else read | parsed.foreign
     if read.all():
         return True
-    strays = distinct.counts[~read & ~matches(distinct.text, MISSING)]
+    strays = distinct.counts[~read & ~_markers(parsed, distinct)]
     good, bad = distinct.counts[read].sum(), strays.sum()
     if read.sum() <= 10:  # a repeated word among a few numbers is a level, as in 1, 2, 3+
         return bool(good and good >= 3 * bad and bad <= max(2, good / 10) and strays.max(initial=0) <= 2)
@@ -161,15 +161,18 @@ def _spread(parsed: Parsed, distinct: Distinct) -> Parsed:
     """From a value for each distinct cell to one for each row, with a count of the cells that gave none."""
     remarks = dict(parsed.remarks)
     if (unread := pd.isna(parsed.values)).any():
-        marker = matches(distinct.text, MISSING)
-        if parsed.format.kind == "date":
-            marker = marker | contains(distinct.text, "9999|0001")
+        marker = _markers(parsed, distinct)
         if parsed.foreign is not None:
             remarks |= _count(OTHER_UNIT, distinct, parsed.foreign)
             unread &= ~parsed.foreign
         remarks |= _count("Read as missing", distinct, unread & marker)
         remarks |= _count(f"Not a {parsed.format.kind}, so read as missing", distinct, unread & ~marker)
     return replace(parsed, values=parsed.values[distinct.codes], remarks=remarks)
+
+
+def _markers(parsed: Parsed, distinct: Distinct) -> np.ndarray:
+    no_date = "|.*(?:9999|0001).*|0000-00-00.*" if parsed.format.kind == "date" else ""
+    return matches(distinct.text, MISSING + no_date)
 
 
 def _count(remark: str, distinct: Distinct, where: np.ndarray) -> dict[str, str]:

@@ -9,11 +9,11 @@ import pyarrow.compute as pc
 from gbviz.tables.cells import sample
 from gbviz.tables.numbers import digits_to_floats
 
-IN_HOURS = "Read as hours, so that 1:30 is 1.5"
+IN_HOURS = "Durations read as hours, and times as numbers (1:30 is 1.5)"
 _AMOUNT = r"\d{1,9}(?:\.\d+)?"
 _CLOCK = (
     r"(?:(?P<d>-?\d{1,9}) days?,? \+?|(?P<minus>-))?"
-    r"(?P<h>\d{1,6}):(?P<m>[0-5]\d)(?::(?P<s>[0-5]\d(?:\.\d+)?))?"
+    r"(?P<h>\d{1,6}):(?P<m>[0-5]\d(?:\.\d+)?)(?::(?P<s>[0-5]\d(?:\.\d+)?))?"
 )
 _IN_WORDS = (
     rf"(?P<minus>-)?p?(?:(?P<d>{_AMOUNT}) ?(?:d|days?),? ?)?t?(?:(?P<h>{_AMOUNT}) ?(?:h|hrs?|hours?),? ?)?"

@@ -27,7 +27,7 @@ ENCODINGS = {
     "mac-roman": "Western European (Mac)",
 }
 # The others are only offered. As candidates they took 4 in 10 short Western files for their own.
-_GUESSED = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "ascii", "cp1252", "gb18030"]
+_GUESSED = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "ascii", "cp1252", "gb18030", "cp949"]
 _PLAIN_BYTES = bytes(range(128))
 
 

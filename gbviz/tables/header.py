@@ -26,7 +26,7 @@ class Head:
     """The first rows of a file that are neither empty nor comments."""
 
     rows: list[list[str]]
-    before_gaps: Collection[int] = ()  # the rows that an empty one follows
+    remarks: Collection[int] = ()  # rows that an empty one follows, or that are spaced like a sentence
 
     def find_header(self, expected: Collection[str]) -> int | None:
         """The index of the row of names. `expected` holds the keys of names known to be in it."""
@@ -85,7 +85,7 @@ class Head:
         names = [re.sub(r"^# +(?=\w)", "", self.rows[header][0]), *self.rows[header][1:]]
         for index in range(header - 1, max(header - 4, -1), -1):
             above = self.rows[index]
-            if not any(above[1:]) or index in self.before_gaps:
+            if not any(above[1:]) or index in self.remarks:
                 break
             is_spelt_out = any(left and left == right for left, right in pairwise(above))
             groups = above if is_spelt_out else list(accumulate(above, _latest))
@@ -174,7 +174,7 @@ class Head:
     def _is_title(self, index: int) -> bool:
         """Whether a row is a remark that separators happen to have cut into cells."""
         first = next(cell for cell in self.rows[index] if cell)
-        return index in self.before_gaps or bool(NOTE.match(first)) or first.endswith(":")
+        return index in self.remarks or bool(NOTE.match(first)) or first.endswith(":")
 
     def _is_odd_data(self, index: int) -> bool:
         """Whether a row under a row of names is data, though it has words where numbers belong."""
@@ -189,17 +189,11 @@ class Head:
         if alike and all(alike):
             return True
         values, words, _ = self._tally(index)
-        above = [cell for cell in self.rows[index - 1] if cell]
-        is_under_names = index == 1 or self._is_sparse(index - 2) or index - 2 in self.before_gaps
-        is_heading = self._is_title(index - 1) or (
-            len(above[0].split()) > 1
-            and len(" ".join(above).split()) > 3
-            and not row[self._typed[0]][:1].islower()
-        )
+        is_under_names = index == 1 or self._is_sparse(index - 2) or index - 2 in self.remarks
         return (
             words == 1
             and is_under_names
-            and not is_heading
+            and not self._is_title(index - 1)
             and bool(values or labels)
             and self._tally(index - 1)[1] == len(self._typed)
         )

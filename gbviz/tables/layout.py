@@ -8,7 +8,7 @@ import numpy as np
 from gbviz import limits
 from gbviz.errors import InputError
 from gbviz.tables import rows
-from gbviz.tables.cells import Cells, Grid, is_blank, sample
+from gbviz.tables.cells import Cells, Grid, contains, is_blank, sample
 from gbviz.tables.header import Head
 from gbviz.tables.notes import listed, quoted, row_numbers
 
@@ -139,8 +139,10 @@ def _head(grid: Grid, body: np.ndarray, header_row: int | None) -> Head:
         raise InputError(f"Row {header_row} {state}. Choose the row that holds the column names.")
     first = body[np.searchsorted(body, (header_row or 0) - 1) :][:_HEAD_ROWS]
     gaps = np.flatnonzero(np.diff(first) > 1)
-    # In a file with an empty line after every row, gaps say nothing.
-    return Head(grid.rows(first), set(gaps.tolist()) if len(gaps) < 0.8 * (len(first) - 1) else ())
+    spaced = np.flatnonzero(contains(grid.columns[:2][-1].take(first).text, r"^ \D"))
+    # Neither says anything in a file that has it in most rows.
+    remarks = {row for some in (gaps, spaced) if len(some) < 0.6 * len(first) for row in some.tolist()}
+    return Head(grid.rows(first), remarks)
 
 
 def _blank_rows(grid: Grid, empty: np.ndarray) -> np.ndarray:

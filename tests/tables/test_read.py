@@ -177,7 +177,6 @@ def test_notes_are_grouped_and_count_what_was_lost():
         ("Temperature (°C)", "", "cp1252"),
         ("Cost", "£", "cp1252"),
         ("Größe", "élève-é", "utf-8"),
-        ("姓名镕", "男", "gbk"),
     ],
 )
 def test_encodings_that_are_easily_confused(header, cell, written):

@@ -23,12 +23,30 @@ DATES = [
     "%b %d, %Y",
     "%d-%b-%y",
     "%Y/%m/%d %H:%M",
+    "%Y. %m. %d.",
+    "%Y/%m/%d %I:%M:%S %p GMT+0",
 ]
 
 
 def random_column(rng, rows, decimal):
     """Values, and the cells that spell them. The first value leaves no doubt about the format."""
-    kind = rng.choice(["whole", "decimal", "date", "label"])
+    kind = rng.choice(["whole", "decimal", "date", "label", "flagged", "scaled", "duration"])
+    if kind == "flagged":
+        values = [rng.randrange(10**5) / 10 for _ in range(rows)]
+        forms = ["{}", "{}", *(rng.choice(["{}", "{}", "{} p", "{}*", "<{}", "{} (e)"]) for _ in range(rows))]
+        return values, [form.format(v).replace(".", decimal) for v, form in zip(values, forms, strict=False)]
+    if kind == "scaled":
+        amounts = [
+            (rng.randrange(1, 999), *rng.choice([("K", 100), ("M", 10**5), ("bn", 10**8)]))
+            for _ in range(rows)
+        ]
+        money = rng.choice(["$", "SEK ", "£"])
+        return [n * size for n, _, size in amounts], [
+            f"{money}{n / 10}{scale}".replace(".", decimal) for n, scale, _ in amounts
+        ]
+    if kind == "duration":
+        values = [30.5] + [rng.randrange(400) / 4 for _ in range(rows - 1)]
+        return values, [f"{int(v)}:{int(v % 1 * 60):02}:00" for v in values]
     if kind == "label":
         values = [rng.choice(LABELS) for _ in range(rows)]
         return values, list(values)
@@ -73,6 +91,41 @@ def test_random_tables_read_back():
         assert table.astype(object).where(table.notna(), None).to_dict("list") == expected, seed
 
 
+def quirky_file(rng):
+    """A report with several of the quirks of rows, headers and cells at once, and its right reading."""
+    groups = [[rng.randrange(100, 9000) for _ in range(rng.randint(3, 6))] for _ in range(rng.randint(2, 5))]
+    ditto, subtotal = rng.choice([None, '"']), rng.choice([None, "{} total", "Osasumma"])
+    separator, expected, lines = rng.choice(",;\t"), [], []
+    for number, amounts in enumerate(groups):
+        for k, amount in enumerate(amounts):
+            region, paid = f"R{number}", ("Yes", "No")[len(expected) % 2]
+            depth = None if len(expected) > 3 and rng.random() < 0.2 else rng.randrange(500) / 10
+            item, written = rng.choice(
+                [("box", "box"), ('12" pipe', '12" pipe'), (f"a{separator}b", f"a\\{separator}b")]
+            )
+            said = paid if len(expected) < 2 else rng.choice([paid, paid[0]])
+            lines.append(
+                [ditto if ditto and k else region, written, said, amount, -9999 if depth is None else depth]
+            )
+            expected.append([region, item, paid, amount, depth])
+        lines += [[subtotal.format(region), "", "", sum(amounts), ""]] if subtotal else []
+    lines += rng.choice(
+        [[], [[rng.choice(["Total", "Koko vuosi", "합계"]), "", "", sum(map(sum, groups)), ""]]]
+    )
+    lines += rng.choice([[], [[], ["Day", "Kind", "Paid", "Users"], ["2024-01-01", "x", "y", 5]]])
+    title = rng.choice([[], [["Table 7: Sales", " by region", " and item"]], [["Sales"], []]])
+    header = [["", "", "", "Load", "Load"], ["Region", "Item", "Paid", "mass", "depth"]]
+    return "\n".join(separator.join(map(str, line)) for line in title + header + lines).encode(), expected
+
+
+def test_quirky_reports_read_back():
+    for seed in range(100):
+        data, expected = quirky_file(random.Random(seed))
+        table = read(data).table
+        assert list(table) == ["Region", "Item", "Paid", "Load mass", "Load depth"], seed
+        assert table.astype(object).where(table.notna(), None).to_numpy().tolist() == expected, seed
+
+
 def mangle(rng, data):
     data = bytearray(data)
     for _ in range(rng.randint(1, 6)):
@@ -95,7 +148,7 @@ def mangle(rng, data):
 
 
 def mangled_text(rng):
-    data = random_file(rng)[0]
+    data = rng.choice([random_file, quirky_file])(rng)[0]
     text = data.decode("utf-16" if data.startswith(b"\xff") else "utf-8-sig")
     return mangle(rng, text.replace("\t", rng.choice(["\t", "  "])).encode())
 
