@@ -12,7 +12,7 @@ from gbviz.errors import InputError
 from gbviz.tables import spaces
 from gbviz.tables.cells import Cells, Grid, check_room, trim
 from gbviz.tables.prose import is_prose
-from gbviz.tables.quotes import DITTO, QUOTED, mend_quotes
+from gbviz.tables.quotes import DITTO, ESCAPED, QUOTED, hide_escaped, mend_quotes
 from gbviz.tables.separators import find_separator
 
 _UNIT_SEPARATOR = "\x1f"  # stands in where the file has no separator of one character
@@ -34,11 +34,15 @@ def read_delimited(text: bytes, separator: str | None) -> tuple[Grid, str | None
     delimiter = _UNIT_SEPARATOR if separator in (None, " ") else str(separator)
     if separator == " ":
         text = spaces.separate(text, delimiter) + b"\n"
-    text = mend_quotes(text, delimiter)
+    hidden = hide_escaped(text, delimiter)
+    has_escapes, text = hidden is not text, mend_quotes(hidden, delimiter)
     try:
         grid = _split(text, delimiter, rows)
     except pa.ArrowInvalid:
         raise InputError("The rows of this file cannot be told apart. Check its quotation marks.") from None
+    if has_escapes:
+        restored = [Cells(pc.replace_substring(column.text, ESCAPED, delimiter)) for column in grid.columns]
+        grid = Grid(restored, grid.widths)
     return _with_dittos_filled(grid) if not text.isascii() and DITTO.encode() in text else grid, separator
 
 

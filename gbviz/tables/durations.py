@@ -28,12 +28,12 @@ def are_durations(text: pa.Array) -> bool:
     seen = text.to_pylist() if len(text) <= _MANY_TIMES else sample(text)
     cells = [cell.lower() for cell in seen if re.search(r"\d", cell)]
     clocks = [found for cell in cells if (found := re.fullmatch(_CLOCK, cell))]
-    if len(clocks) > len(cells) / 2:
-        past_a_day = (found["d"] or (int(found["h"]), found["m"]) > (24, "00") for found in clocks)
-        return len(text) > _MANY_TIMES or any(past_a_day)
     worded = [found for cell in cells if (found := re.fullmatch(_IN_WORDS, cell))]
+    if len(clocks) + len(worded) <= len(cells) / 2:
+        return False
+    is_past_a_day = any(found["d"] or (int(found["h"]), found["m"]) > (24, "00") for found in clocks)
     units = {unit for found in worded for unit in _SECONDS if found[unit]}
-    return len(worded) > len(cells) / 2 and len(units) > 1
+    return is_past_a_day or len(units) > 1 or (len(text) > _MANY_TIMES and len(clocks) > len(worded))
 
 
 def read_hours(text: pa.Array) -> np.ndarray:

@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 from gbviz.tables.separators import is_value
 
 DITTO = "〃"
+ESCAPED = "\x1e"
 QUOTED = rb'"(?:[^"]|"")*+"'
 _LINE_END = re.compile(rb"[\r\n]")
 
@@ -16,7 +17,6 @@ _LINE_END = re.compile(rb"[\r\n]")
 def mend_quotes(text: bytes, delimiter: str) -> bytes:
     """A quote left open becomes part of its cell, and a quote that is a whole cell becomes DITTO."""
     mark = delimiter.encode()
-    text = _quote_escaped(text, mark)
     if b'"' not in text or _is_strict(text, delimiter):
         return text
     ends = rf"\x{ord(delimiter):02x}\r\n"
@@ -50,7 +50,7 @@ def _is_strict(text: bytes, delimiter: str) -> bool:
 def _usual_row(text: bytes, mark: bytes) -> tuple[bool, ...]:
     """For each cell of a typical row, whether it is a number or a date."""
     lines = [line for line in text[: 2**16].splitlines()[:100] if line]
-    plain = [re.sub(QUOTED, b"", line).split(mark) for line in lines if line.count(b'"') % 2 == 0]
+    plain = [_without_quoted(line, mark).split(mark) for line in lines]
     if not plain:
         return ()
     width = Counter(map(len, plain)).most_common(1)[0][0]
@@ -65,8 +65,7 @@ def _swallows(text: bytes, found: re.Match[bytes], mark: bytes, usual: tuple[boo
     start = text.rfind(b"\n", 0, found.start()) + 1
     start = text.rfind(b"\r", start, found.start()) + 1 or start
     stop = _LINE_END.search(text, found.end())
-    whole_cell = rb'"[^"\r\n%s][^"\r\n]*"(?![^\r\n%s])' % (re.escape(mark), re.escape(mark))
-    lines = re.sub(whole_cell, b"", text[start : stop.start() if stop else None]).splitlines()
+    lines = _without_quoted(text[start : stop.start() if stop else None], mark).splitlines()
     rows = [line.split(mark) for line in lines if line]
     if any(len(row) != len(usual) for row in rows):
         return False
@@ -76,13 +75,15 @@ def _swallows(text: bytes, found: re.Match[bytes], mark: bytes, usual: tuple[boo
     return sum(map(_is_value, cells)) >= max(len(rows), 0.9 * len(cells))
 
 
-def _quote_escaped(text: bytes, mark: bytes) -> bytes:
-    """Quote the cells that have a backslash before a separator, if that is what makes their rows fit."""
+def hide_escaped(text: bytes, delimiter: str) -> bytes:
+    """Put ESCAPED for each separator after a backslash, if that is what makes the rows fit."""
+    mark = delimiter.encode()
     escaped = b"\\" + mark
     if b"\\" not in text or escaped not in text:
         return text
     first = text.rfind(b"\n", 0, text.index(escaped)) + 1
-    lines = re.sub(QUOTED, b"", text[: min(first, 2**14)] + b"\n" + text[first : first + 2**14]).splitlines()
+    seen = text[: min(first, 2**14)] + b"\n" + text[first : first + 2**14]
+    lines = _without_quoted(seen, mark).splitlines()
     widths = Counter(line.count(mark) for line in lines if line and escaped not in line)
     with_escapes = [line for line in lines if escaped in line]
     fit = sum(
@@ -90,10 +91,13 @@ def _quote_escaped(text: bytes, mark: bytes) -> bytes:
     )
     if fit <= 0:
         return text
-    ends = re.escape(mark) + rb"\r\n"
-    cell = rb"(?<![^%s])(?:%s|((?:[^\\%s]*+\\.)++[^%s]*))" % (ends, QUOTED, ends, ends)
-    plain = rb"\\([\\\"%s])" % re.escape(mark)
-    return re.sub(cell, lambda found: _quote(re.sub(plain, rb"\1", found[1])) if found[1] else found[0], text)
+    return b"\\".join(piece.replace(escaped, ESCAPED.encode()) for piece in text.split(b"\\\\"))
+
+
+def _without_quoted(text: bytes, mark: bytes) -> bytes:
+    """Empty the cells that are plainly quoted, within one line."""
+    ends = rb"\r\n" + re.escape(mark)
+    return re.sub(rb'(?<![^%s])"[^"%s](?:[^"\r\n]|"")*+"(?![^%s])' % (ends, ends, ends), b"", text)
 
 
 def _quote(cell: bytes) -> bytes:
