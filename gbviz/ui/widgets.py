@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import streamlit as st
+from streamlit.typing import UploadedFile
 
 from gbviz.modelling.spec import File
 from gbviz.ui.sessions import release_upload
@@ -58,7 +59,8 @@ def upload(label: str, key: str, store: Callable[[File], object], **options: Any
     current = _current_key(f"{key}-box")
 
     def received() -> None:
-        if file := st.session_state[current]:
+        # A box that has been emptied reports once more, if no run has finished since.
+        if isinstance(file := st.session_state[current], UploadedFile):
             store(File(file.name, file.getvalue()))
             release_upload(file.file_id)
             _renew(f"{key}-box")
