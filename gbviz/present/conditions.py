@@ -47,8 +47,9 @@ def _stretch(feature: Feature, distinct: np.ndarray, condition: Condition, unit:
     first, end = np.searchsorted(distinct, [condition.low, condition.high], "right")
     if end <= first:
         return ""
-    if end - first <= 2 and (first > 0 or end < len(distinct)):
-        return " or ".join(value_of(feature, x) for x in distinct[first:end]) + unit
+    inside = distinct[first:end]
+    if len(inside) <= 2 and len(inside) < len(distinct) and all(_is_short(feature, x) for x in inside):
+        return " or ".join(value_of(feature, x) for x in inside) + unit
     low = value_of(feature, _roundest(feature, distinct[first], distinct[first - 1])) if first else ""
     high = (
         value_of(feature, _roundest(feature, distinct[end - 1], distinct[end])) if end < len(distinct) else ""
@@ -64,6 +65,10 @@ def _stretch(feature: Feature, distinct: np.ndarray, condition: Condition, unit:
         above = value_of(feature, _roundest(feature, distinct[end], distinct[end - 1]))
         return f"under {above}{unit}" if len(above) < len(high) else f"at most {high}{unit}"
     return "known"
+
+
+def _is_short(feature: Feature, x: float) -> bool:
+    return feature.is_date or x % 1 == 0 or float(f"{x:.6g}") == x
 
 
 def _roundest(feature: Feature, inside: float, outside: float) -> float:

@@ -27,7 +27,7 @@ class Presenter(Visitor):
     def __init__(self, browser, url, display):
         super().__init__(browser, url, size=None)
         self.display = display
-        self.settle().page.wait_for_function("document.hasFocus()")
+        self.settle().page.mouse.click(2, 2)  # a new window gives its keys to the address bar
 
     def keys(self, *names):
         subprocess.run(["xdotool", "key", *names], env=self.display, check=True)
