@@ -21,7 +21,7 @@ from gbviz.tables.numbers import is_number, plain_numbers, read_numbers
 from gbviz.tables.parsed import Parsed
 
 OTHER_UNIT = "In another unit or currency, so read as missing"
-_DATE_NAME = re.compile(r"(?i)(?<![a-z])(?:date|datum|fecha)(?![a-z])|日期")
+_DATE_NAME = re.compile(r"(?i)(?<![a-z])(?:date|datum|fecha)(?![a-z])|^day$|日期")
 
 
 def convert(column: pd.Series, format: ColumnFormat = ColumnFormat()) -> pd.Series:  # noqa: B008

@@ -181,7 +181,9 @@ class Head:
         if not index or self._is_sparse(index - 1) or not self._is_words(index - 1) or self._is_units(index):
             return False
         row, below = self.rows[index], self.rows[index + 1 :]
-        labels = [position for position, cell in enumerate(row) if cell and position not in self._typed]
+        labels = [
+            position for position, cell in enumerate(row[:_PROBED]) if cell and position not in self._typed
+        ]
         alike = [
             _shape(row[position]) in {_shape(lower[position]) for lower in below if lower != row}
             for position in labels

@@ -28,7 +28,7 @@ def is_prose(text: bytes, separator: str | None) -> bool:
 
 
 def _has_sentence(text: str) -> bool:
-    return bool(re.search(r"(?:\b[^\W\d]+[,.:]? ){4}[^\W\d]|[^\W\d]{6}[，。]", text))
+    return bool(re.search(r"(?:\b[^\W\d]+[,.:]? ){4}[^\W\d]|[^\W\d]{6}[，。]", text[:300]))
 
 
 def _cells(line: str, separator: str | None) -> list[str]:

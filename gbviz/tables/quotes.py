@@ -17,7 +17,10 @@ _LINE_END = re.compile(rb"[\r\n]")
 def mend_quotes(text: bytes, delimiter: str) -> bytes:
     """A quote left open becomes part of its cell, and a quote that is a whole cell becomes DITTO."""
     mark = delimiter.encode()
-    if b'"' not in text or _is_strict(text, delimiter):
+    if b'"' not in text:
+        return text
+    usual = _usual_row(text, mark)
+    if _is_strict(text, delimiter, len(usual)):
         return text
     ends = rf"\x{ord(delimiter):02x}\r\n"
     closed, start = rf" *(?=[{ends}])", rf"(?<![^{ends}]) *"
@@ -25,7 +28,6 @@ def mend_quotes(text: bytes, delimiter: str) -> bytes:
         rf'{start}(?:({QUOTED.decode()}){closed}|("(?:[^"\\]|\\.)*+"){closed}|(?="))'.encode()
     )
     bare = re.compile(rf" *([^{ends}]*)".encode())
-    usual = _usual_row(text, mark)
     pieces, done = [], 0
     while found := quoted.search(text, done):
         cell = found[1] or (found[2] and found[2][:-1].replace(b'\\"', b'""') + b'"')
@@ -38,24 +40,28 @@ def mend_quotes(text: bytes, delimiter: str) -> bytes:
     return b"".join([*pieces, text[done:]])
 
 
-def _is_strict(text: bytes, delimiter: str) -> bool:
+def _is_strict(text: bytes, delimiter: str, width: int) -> bool:
     """Whether every quote is closed, and none of the quoted cells could as well be several rows."""
     mark = rf"\x{ord(delimiter):02x}"
     on_one_line = rf'(?:[^"\r\n]|"")*(?:[^"\r\n{mark}]|"")(?:[^"\r\n]|"")*'
-    cell = rf'"(?:(?:[^"{mark}]|"")*|{on_one_line})"| *(?:[^" {mark}\r\n][^{mark}\r\n]*)?'
+    plain = rf'(?:[^"{mark}]|"")'
+    less_than_a_row = rf"{plain}+(?:{mark}{plain}*){{0,{min(max(width - 2, 0), 8)}}}"
+    cell = rf'"(?:{less_than_a_row}|{on_one_line})?"| *(?:[^" {mark}\r\n][^{mark}\r\n]*)?'
     whole = pa.array([text], pa.large_binary())
     return pc.match_substring_regex(whole, rf"^(?:(?:{cell})[{mark}\r\n])*$")[0].as_py()
 
 
 def _usual_row(text: bytes, mark: bytes) -> tuple[bool, ...]:
     """For each cell of a typical row, whether it is a number or a date."""
-    lines = [line for line in text[: 2**16].splitlines()[:100] if line]
+    lines = [line for line in text[: 2**16].splitlines()[:30] if line]
     plain = [_without_quoted(line, mark).split(mark) for line in lines]
     if not plain:
         return ()
     width = Counter(map(len, plain)).most_common(1)[0][0]
     columns = zip(*(row for row in plain[1:] or plain if len(row) == width), strict=True)
-    return tuple(sum(map(_is_value, column)) > len(column) / 2 for column in columns) or (False,) * width
+    return (
+        tuple(sum(map(_is_value, column[:9])) > len(column[:9]) / 2 for column in columns) or (False,) * width
+    )
 
 
 def _swallows(text: bytes, found: re.Match[bytes], mark: bytes, usual: tuple[bool, ...]) -> bool:

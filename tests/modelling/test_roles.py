@@ -18,6 +18,11 @@ RNG = np.random.default_rng(0)
         ("CustomerID", RNG.permutation(5000)[:60], "identifier"),
         ("Invoice no", RNG.permutation(5000)[:60], "identifier"),
         ("学号", RNG.permutation(5000)[:60], "identifier"),
+        ("Invoice #", RNG.integers(500, 510, 60), "identifier"),
+        ("Customer ID", RNG.integers(500, 510, 60), "identifier"),
+        ("OrderNumber", RNG.integers(500, 510, 60), "identifier"),
+        ("# of rooms", RNG.integers(1, 9, 60), None),
+        ("Paid", RNG.integers(1, 9, 60), None),
         ("Order", [f"A-{k}" for k in range(60)], "identifier"),
         ("Comment", [f"it was really rather good {k}" for k in range(60)], "free text"),
         ("Country", ["Peru"] * 60, "constant"),
@@ -49,6 +54,15 @@ def test_guessing_the_target(names, target):
     assert (
         guess_target(pd.DataFrame({name: special.get(name, RNG.normal(size=30)) for name in names})) == target
     )
+
+
+def test_an_event_of_two_classes_is_a_likelier_target_than_the_last_column():
+    answers = pd.Categorical(["Yes", "No"] * 15)
+    table = pd.DataFrame(
+        {"Attrition": answers, "OverTime": answers, "YearsWithCurrManager": RNG.integers(0, 9, 30)}
+    )
+    assert guess_target(table) == "Attrition"
+    assert guess_target(table.set_axis(["Garage", "Furnished", "Rent"], axis=1)) == "Rent"
 
 
 def test_a_feature_that_gives_the_target_away():

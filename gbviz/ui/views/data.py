@@ -1,93 +1,114 @@
 """Data: how the file was read, and each column's type and role."""
 
-from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any
 
+import numpy as np
 import streamlit as st
 
 from gbviz.analysis.profile import Profile, profile
 from gbviz.modelling.spec import Spec
 from gbviz.present.words import count
 from gbviz.tables.formats import ColumnFormat
-from gbviz.tables.read import ENCODINGS, SEPARATORS, Question
+from gbviz.tables.read import Reading
 from gbviz.ui.cache import remember
 from gbviz.ui.state import State
 from gbviz.ui.table import Table, read_again
-from gbviz.ui.text import bars, bullets, preview, say
+from gbviz.ui.text import PREVIEW_COLUMNS, PREVIEW_ROWS, bars, bullets, say
+from gbviz.ui.views import corrections
+from gbviz.ui.views.reading import ask, confirm_encoding, layout_controls
 from gbviz.ui.widgets import page_of, pick
 
 A_PAGE = 20
+LAST_ROWS = 10  # where totals and notes hide
 KINDS = {ColumnFormat("number"): "Number", ColumnFormat("date"): "Date", ColumnFormat("category"): "Category"}
 ORDERS = {
     ColumnFormat("date", day_first=True): "Date, d/m",
     ColumnFormat("date", day_first=False): "Date, m/d",
 }
-ROLES = {role: role for role in ("Target", "Feature", "Left out")}
-WIDTHS = [2.3, 2.2, 2, 1.4, 2.9, 1.1]
+ROLES = {
+    "target": "Target",
+    "feature": "Feature",
+    "up": "Only rises",
+    "down": "Only falls",
+    "weights": "Weight",
+    "groups": "Group",
+    "none": "Left out",
+}
+FOR_NUMBERS = ("up", "down", "weights")
+MEANINGS = {
+    "up": "A feature: more of it never lowers the prediction",
+    "down": "A feature: more of it never raises the prediction",
+    "weights": "A weight of 2 counts the row twice",
+    "groups": "Rows that share it are tested together",
+}
+WIDTHS = [2.3, 2.2, 2.2, 1.4, 2.7, 1.1]
 
 
 def draw(state: State, table: Table | None, spec: Spec | None) -> None:
     """`spec` is the state's, completed. Without it there was a problem, which the controls here may mend."""
+    read_as = partial(read_again, state)
     if table:
         rows, columns = table.frame.shape
         say(f"{table.file.name}: {count(rows, 'row')}, {count(columns, 'column')}", "heading")
     if state.setup.file.example is None:
-        _layout_controls(state, table)
+        layout_controls("layout", table.reading if table else None, state.spec, read_as)
     if not table:
+        corrections.undo_rows(state.spec, read_as)
         return
-    ask(table.reading.questions, partial(_set_format, state), "own")
+    confirm_encoding("own", table.reading, state.spec, read_as)
+    ask("own", table.reading, state.spec, read_as)
     bullets(table.reading.notes or ["Nothing had to be skipped, converted or merged."])
+    with st.expander("Leave out rows, merge labels, or undo a change"):
+        corrections.draw(table.reading, state.spec, read_as)
     if spec:
         _columns(state, table, spec)
     say("Preview", "heading")
-    preview(table.frame)
+    _preview(table.reading)
 
 
-def _set_format(state: State, column: str, format: ColumnFormat) -> None:
-    read_again(state, state.spec.with_format(column, format))
+def _preview(reading: Reading) -> None:
+    total = len(reading.table)
+    rows = np.union1d(np.arange(min(PREVIEW_ROWS, total)), np.arange(max(total - LAST_ROWS, 0), total))
+    shown = reading.table.iloc[rows, :PREVIEW_COLUMNS]
+    shown = shown.astype(dict.fromkeys(shown.select_dtypes("category"), "str"))
+    st.dataframe(shown.set_axis(reading.rows[rows]), height=min(35 * len(shown) + 38, 360), placeholder="")
+    which = f"The first {PREVIEW_ROWS} rows and the last {LAST_ROWS}" if len(rows) < total else "All rows"
+    columns = (
+        f" Only {PREVIEW_COLUMNS} columns are shown." if reading.table.shape[1] > PREVIEW_COLUMNS else ""
+    )
+    say(f"{which}, numbered as in the file.{columns}", "muted")
 
 
-def ask(questions: Sequence[Question], answer: Callable[[str, ColumnFormat], None], name: str) -> None:
-    for question in questions[:A_PAGE]:
-        with st.container(horizontal=True, vertical_alignment="center"):
-            say(question.message, "warning")
-            for label, format in question.options.items():
-                st.button(
-                    label,
-                    f"answer-{name}-{question.column}-{label}",
-                    on_click=answer,
-                    args=[question.column, format],
-                )
+def _role_of(spec: Spec, name: str) -> str:
+    for role in ("target", "weights", "groups"):
+        if getattr(spec, role) == name:
+            return role
+    return spec.monotone.get(name, "feature") if name in (spec.features or ()) else "none"
 
 
-def _layout_controls(state: State, table: Table | None) -> None:
-    layout, reading = state.spec.reading, table and table.reading
-
-    def store(name: str, value: Any) -> None:
-        # A header row found on one sheet says nothing of another.
-        spec = state.spec.with_reading(header_row=None) if name == "sheet" else state.spec
-        read_again(state, spec.with_reading(**{name: value}))
-
-    def choose(label: str, name: str, options: dict[Any, str]) -> None:
-        used = options.get(getattr(reading, name, None)) if layout.get(name) is None else None
-        automatic = {None: f"Automatic: {used}" if used else "Automatic"}
-        pick(label, f"layout-{name}", automatic | options, layout.get(name), partial(store, name))
-
-    with st.container(horizontal=True):
-        sheets = reading.sheets if reading else list(filter(None, [layout.get("sheet")]))
-        if sheets:
-            choose("Sheet", "sheet", {sheet: sheet for sheet in sheets})
-        if not reading or reading.encoding:
-            choose("Separator", "separator", SEPARATORS)
-            choose("Encoding", "encoding", ENCODINGS)
-        if not reading or reading.header_row is not None:
-            choose("Header row", "header_row", {0: "No header"} | {k: f"Row {k}" for k in range(1, 201)})
+def _set_role(state: State, spec: Spec, name: str, role: str) -> None:
+    """`spec` is the state's, completed."""
+    if role == "target":
+        state.spec = state.spec.with_target(name)
+        return
+    if name == spec.target:
+        return
+    features = [other for other in spec.features or () if other != name]
+    monotone = {other: way for other, way in spec.monotone.items() if other != name}
+    state.edit(
+        features=[*features, name] if role in ("feature", "up", "down") else features,
+        monotone=monotone | {name: role} if role in ("up", "down") else monotone,
+        **{
+            single: name if role == single else None
+            for single in ("weights", "groups")
+            if role == single or getattr(spec, single) == name
+        },
+    )
 
 
 def _columns(state: State, table: Table, spec: Spec) -> None:
     say("Columns", "heading")
-    names, features = list(table.frame.columns), list(spec.features or ())
+    names = list(table.frame.columns)
     first = page_of("Show columns", len(names), A_PAGE) * A_PAGE
     shown = names[first : first + A_PAGE]
     profiles = remember(
@@ -100,45 +121,42 @@ def _columns(state: State, table: Table, spec: Spec) -> None:
     ):
         cell.caption(title)
     for k, (name, facts) in enumerate(zip(shown, profiles, strict=True), first + 1):
-        role = "Target" if name == spec.target else "Feature" if name in features else "Left out"
-        _column(state, k, name, facts, table.reading.formats[name], role, features)
+        _column(state, spec, k, name, facts, table.reading.formats[name])
 
 
-def _column(
-    state: State, k: int, name: str, facts: Profile, format: ColumnFormat, role: str, features: list[str]
-) -> None:
-    def set_role(new: str) -> None:
-        if new == "Target":
-            state.spec = state.spec.with_target(name)
-        elif role != "Target":
-            others = [other for other in features if other != name]
-            state.edit(features=[*others, name] if new == "Feature" else others)
-
+def _column(state: State, spec: Spec, k: int, name: str, facts: Profile, format: ColumnFormat) -> None:
+    role = _role_of(spec, name)
     cells = st.columns(WIDTHS, vertical_alignment="center", gap="xsmall")
     with cells[0]:
         say(name)
-        if role == "Left out":
+        if role == "none":
             say(f"Left out: {facts.unusable or 'not selected'}", "muted")
+        elif role in MEANINGS:
+            say(MEANINGS[role], "muted")
     with cells[1]:
         kind = ColumnFormat(format.kind, day_first=format.day_first)
-        kinds = KINDS | (ORDERS if kind in ORDERS else {})
         pick(
             f"Type of column {k}",
             f"kind-{name}",
-            kinds,
+            KINDS | (ORDERS if kind in ORDERS else {}),
             kind,
-            partial(_set_format, state, name),
+            lambda new: read_again(state, state.spec.with_format(name, new)),
             label_visibility="collapsed",
         )
     with cells[2]:
+        is_number = format.kind == "number"
         pick(
             f"Role of column {k}",
             f"role-{name}",
-            ROLES,
+            {
+                one: label
+                for one, label in ROLES.items()
+                if is_number or one == role or one not in FOR_NUMBERS
+            },
             role,
-            set_role,
+            partial(_set_role, state, spec, name),
             label_visibility="collapsed",
-            disabled=role == "Target",
+            disabled=role == "target",
         )
     with cells[3]:
         bars(facts.bars)
@@ -146,5 +164,7 @@ def _column(
         say(facts.summary, "muted")
     with cells[5]:
         say(
-            f"{facts.missing:,} rows left out" if role == "Target" and facts.missing else f"{facts.missing:,}"
+            f"{count(facts.missing, 'row')} left out"
+            if role == "target" and facts.missing
+            else f"{facts.missing:,}"
         )

@@ -19,7 +19,7 @@ from gbviz.ui import dashboards
 from gbviz.ui.cache import remember
 from gbviz.ui.state import State
 from gbviz.ui.text import bullets, preview, say
-from gbviz.ui.views.data import ask
+from gbviz.ui.views.reading import ask
 from gbviz.ui.widgets import bound, pick, setter, upload
 
 
@@ -93,7 +93,7 @@ def _score(state: State, setup: Setup, model: Model, source: str, m: int) -> Non
     sheet, answers = spec.reading.get("sheet"), dict(spec.formats)
     key = file, source, sheet, answers
     rows = remember("new-rows", key, lambda: read_new_rows(model, file.data, sheet, answers))
-    ask(rows.reading.questions, lambda column, format: read_as(spec.with_format(column, format)), "new")
+    ask("new", rows.reading, spec, read_as)
     scored = remember("predictions", (key, m), lambda: with_predictions(model, rows, m))
     with st.container(horizontal=True, vertical_alignment="center"):
         st.download_button(
