@@ -1,60 +1,40 @@
-"""What each feature does to the predictions at a round, and how much it matters."""
+"""What each term has done to the training error, and to one row's prediction."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from gbviz.boosting.learners.base import Rows
+from gbviz.boosting.problem import Term
 from gbviz.modelling.model import Model
 
 
-def is_additive(model: Model) -> bool:
-    return model.settings.learner != "tree" or model.settings.depth == 1 or len(model.columns) == 1
+def error_removed(model: Model, rounds: np.ndarray) -> dict[Term, np.ndarray]:
+    """By term, at each of the rising `rounds`: the share of the starting training error that it has removed.
 
-
-def baseline(model: Model, m: int) -> float:
-    """The mean of F_m over the training rows."""
-    return model.start + sum(weight * weak.mean for weight, weak in model.terms(m))
-
-
-def along(j: int, values: np.ndarray) -> Rows:
-    """Rows for learners that read feature j alone."""
-    return Rows(np.tile(values, (j + 1, 1)))
-
-
-def effects(model: Model, m: int, grids: dict[int, np.ndarray]) -> dict[int, np.ndarray]:
-    """By feature, the centred effect on F_m at its grid's values: partial dependence for deep trees."""
-    rows = {j: along(j, values) for j, values in grids.items()}
-    totals = {j: np.zeros(len(values)) for j, values in grids.items()}
-    for weight, weak in model.terms(m):
-        for j in weak.shares().keys() & rows.keys():
-            totals[j] += weight * (weak.effect(j, rows[j]) - weak.mean)
-    return totals
-
-
-def importance(model: Model, rounds: np.ndarray) -> np.ndarray:
-    """(rounds, features) the share of the starting training error that each feature has removed.
-
-    `rounds` must rise. A tree's round is shared between its splits by their gains.
+    A tree's round is shared between its splits by their gains. Noise earns this too, unlike importance.
     """
-    falls = -np.diff(model.train_errors) / (model.train_errors[0] or 1)
-    credited = np.zeros((len(rounds) + 1, len(model.columns)))
+    ensemble = model.ensemble
+    falls = -np.diff(ensemble.errors) / (ensemble.errors[0] or 1)
+    credited = {term: np.zeros(len(rounds)) for term in ensemble.terms(int(rounds[-1]))}
     slots = np.searchsorted(rounds, np.arange(1, rounds[-1] + 1))
-    for slot, fall, weak in zip(slots, falls, model.learners, strict=False):
-        for j, share in weak.shares().items():
-            credited[slot, j] += fall * share
-    return credited.cumsum(axis=0)[:-1]
+    for slot, fall, weak in zip(slots, falls, ensemble.learners, strict=False):
+        for term, share in weak.shares().items():
+            credited[term][slot] += fall * share
+    return {term: own.cumsum() for term, own in credited.items()}
 
 
-def ranked_features(model: Model, m: int) -> list[int]:
-    return np.argsort(-importance(model, np.array([m]))[0], kind="stable").tolist()
+def ranked_terms(model: Model, m: int) -> list[Term]:
+    """The terms in F_m by the training error that they removed, then the inputs that have no part yet."""
+    removed = error_removed(model, np.array([m]))
+    unused = [(j,) for j in range(len(model.inputs)) if (j,) not in removed]
+    return sorted(removed, key=lambda term: -removed[term][0]) + unused
 
 
 class Waterfall(NamedTuple):
     """On the scale of predictions: `start` plus all `changes` is the row's prediction."""
 
     start: float
-    features: list[int]  # largest first
+    terms: list[Term]  # largest first
     changes: np.ndarray
 
     @property
@@ -62,12 +42,16 @@ class Waterfall(NamedTuple):
         return float(self.start + self.changes.sum())
 
 
-def waterfall(model: Model, m: int, x: np.ndarray) -> Waterfall:
-    """For one encoded row x of shape (features,)."""
-    parts, row = np.zeros(len(x)), Rows(np.ascontiguousarray(x[:, None]))
-    for weight, weak in model.terms(m):
-        for j, part in weak.credit(row).items():
-            parts[j] += weight * part[0]
-    order = np.argsort(-np.abs(parts), kind="stable")
-    levels = model.loss.predict(np.cumsum([baseline(model, m), *parts[order]]))
-    return Waterfall(float(levels[0]), order.tolist(), np.diff(levels))
+def waterfall(model: Model, m: int, x: np.ndarray, start: np.ndarray | None = None) -> Waterfall:
+    """For one row x of shape (inputs,), from the mean of F_m or another (outputs,) `start`.
+
+    The way from another start to the mean is shared out among the terms by their size.
+    """
+    mean, by_term = model.ensemble.mean(m), model.ensemble.contributions(x[:, None], m)
+    start = mean if start is None or not by_term else start
+    terms = sorted(by_term, key=lambda term: -np.abs(by_term[term]).max())
+    parts = np.array([by_term[term][:, 0] for term in terms]).reshape(len(terms), len(mean))
+    sizes = np.abs(parts).max(axis=1, keepdims=True, initial=1e-300)
+    parts += sizes / sizes.sum() * (mean - start)
+    levels = model.family.predict(np.cumsum([start, *parts], axis=0).T)[model.focus]
+    return Waterfall(float(levels[0]), terms, np.diff(levels))

@@ -21,11 +21,23 @@ def dot(a: np.ndarray, b: np.ndarray) -> float:
 
 
 @kernel
-def add_multiple(a: np.ndarray, factor: float, b: np.ndarray) -> np.ndarray:
-    """a + factor × b in one pass."""
-    result = np.empty(len(a))
-    for i in range(len(a)):
-        result[i] = a[i] + factor * b[i]
+def weighted_products(w: np.ndarray, g: np.ndarray, h: np.ndarray) -> tuple[float, float]:
+    """Σ w g h and Σ w h² over (outputs, rows) arrays."""
+    along = size = 0.0
+    for k in range(len(h)):
+        for i in range(len(w)):
+            along += w[i] * g[k, i] * h[k, i]
+            size += w[i] * h[k, i] * h[k, i]
+    return along, size
+
+
+@kernel
+def add_multiple(f: np.ndarray, step: float, h: np.ndarray) -> np.ndarray:
+    """F + step × h, in one pass over (outputs, rows) arrays."""
+    result = np.empty(f.shape)
+    for k in range(len(f)):
+        for i in range(f.shape[1]):
+            result[k, i] = f[k, i] + step * h[k, i]
     return result
 
 
@@ -45,7 +57,7 @@ def exp(x: float) -> float:
 
 @kernel
 def exponentials(x: np.ndarray) -> np.ndarray:
-    result = np.empty(len(x))
-    for i in range(len(x)):
-        result[i] = exp(x[i])
-    return result
+    flat, result = x.ravel(), np.empty(x.size)
+    for i in range(len(flat)):
+        result[i] = exp(flat[i])
+    return result.reshape(x.shape)

@@ -39,16 +39,16 @@ def newton(
 
 
 @kernel
-def weighted_quantile(y: np.ndarray, f: np.ndarray, h: np.ndarray, level: float) -> float:
+def pinball_minimiser(y: np.ndarray, f: np.ndarray, h: np.ndarray, w: np.ndarray, level: float) -> float:
     """The minimiser over r >= 0 of the pinball loss of y - f - r h, by quickselect on its kinks."""
     kinks, weights = np.empty(len(y) + 1), np.empty(len(y) + 1)
     count, fall = 0, 0.0  # each kink passed takes its weight off the rate of descent
     for i in range(len(y)):
         kink = (y[i] - f[i]) / h[i]
         ahead = (kink > 0) & (kink < np.inf)
-        kinks[count], weights[count] = kink, abs(h[i])
+        kinks[count], weights[count] = kink, w[i] * abs(h[i])
         count += ahead
-        fall += abs(h[i]) * (ahead - (1 - level if h[i] > 0 else level))
+        fall += w[i] * abs(h[i]) * (ahead - (1 - level if h[i] > 0 else level))
     best = 0.0
     while count > 0 and fall > 0:
         pivot = kinks[(count * 618) // 1000]

@@ -1,16 +1,19 @@
 """The boosting loop."""
 
-from collections.abc import Generator, Iterator
-from itertools import count
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
+from gbviz.boosting.ensemble import Ensemble
+from gbviz.boosting.families.family import Family
 from gbviz.boosting.kernels import add_multiple
-from gbviz.boosting.learners.base import Learner, Rows, Shift, Weak
-from gbviz.boosting.losses import Loss
-from gbviz.boosting.steps import StepRule
-from gbviz.modelling.dataset import Dataset
+from gbviz.boosting.lineup import Lineup
+from gbviz.boosting.problem import Problem, Rows
+from gbviz.boosting.screening import Screen
+from gbviz.boosting.settings import Settings
+from gbviz.boosting.steps import step_rule
+from gbviz.boosting.terms.weak import Contest, Shift, Weak
 
 DIVERGED = 1e6  # times the starting error
 NO_DESCENT = "no learner could lower the training error any further"
@@ -18,43 +21,63 @@ OVERSHOT = "the steps were so large that the error ran away; lower the learning 
 
 
 class Round(NamedTuple):
+    """The arrays are (outputs, training rows)."""
+
     weak: Weak
     step: float
-    train_error: float
-    g: np.ndarray  # (training rows,) g_m
-    h: np.ndarray  # (training rows,) h_m
-    f: np.ndarray  # (rows,) F_m, on held-out rows too
+    g: np.ndarray
+    h: np.ndarray
+    f: np.ndarray
 
 
-def boost(
-    data: Dataset, loss: Loss, learner: Learner, step_along: StepRule, start: float
-) -> Generator[Round, None, str]:
-    """Yield rounds 1, 2, ... for as long as the caller asks. If boosting must stop, return why."""
-    rows, n, y = Rows(data.x), data.n_train, data.y[: data.n_train]
-    f = np.full(len(data.y), start)
-    start_error = loss.error(y, f[:n])
-    shift = None
-    for m in count(1):
-        g = loss.gradient(y, f[:n])
-        contest = learner.contest(g, shift)
-        for feature in _best_first(contest.gains):
-            weak = contest.candidate(feature)
-            h = weak.values(rows)
-            if step := step_along(m, f[:n], h[:n], g):
-                break
-        else:
-            break
-        f = add_multiple(f, step, h)
-        error = loss.error(y, f[:n])
-        if not error <= DIVERGED * start_error:
-            return OVERSHOT
-        shift = Shift(weak, step * loss.fixed_curvature) if loss.fixed_curvature else None
-        yield Round(weak, step, error, g, h[:n], f)
-    return NO_DESCENT
+class Booster:
+    """One run. `ensemble` grows by a round for each item taken from `rounds()`."""
+
+    def __init__(self, problem: Problem, family: Family, settings: Settings) -> None:
+        self.problem, self.family, self.settings = problem, family, settings
+        self.shares = problem.weights / problem.size
+        self.ensemble = Ensemble(family.best_constant(problem.y, problem.weights))
+        self.ensemble.errors.append(
+            family.error(problem.y, self.ensemble.start_for(len(self.shares)), self.shares)
+        )
+        self.lineups = {1: Lineup.opening(problem, family, settings)}  # by the first round that each plays
+
+    def rounds(self) -> Iterator[Round]:
+        problem, family, ensemble = self.problem, self.family, self.ensemble
+        y, rows, lineup = problem.y, Rows(problem.x), self.lineups[1]
+        step_along, screen = step_rule(problem, family, self.settings), Screen(problem, family)
+        f, hold_contest, shift = ensemble.start_for(len(rows)), lineup.follower(), None
+        for m in range(1, self.settings.rounds + 1):
+            g = family.gradient(y, f)
+            contest = hold_contest(g, shift)
+            if newcomers := screen.admit(m, g, contest):
+                lineup = self.lineups[m] = lineup.joined_by(newcomers)
+                hold_contest = lineup.follower(hold_contest)
+                contest = hold_contest(g, None)
+            for entrant in _best_first(contest.gains):
+                weak = contest.candidate(entrant)
+                h = weak.values(rows)
+                if step := step_along(m, f, h, g):
+                    break
+            else:
+                ensemble.stopped = NO_DESCENT
+                return
+            f = add_multiple(f, step, h)
+            error = family.error(y, f, self.shares)
+            if not error <= DIVERGED * ensemble.errors[0]:
+                ensemble.stopped = OVERSHOT
+                return
+            shift = Shift(weak, step, rows) if family.linear_residuals else None
+            ensemble.add(weak, step, error)
+            yield Round(weak, step, g, h, f)
+
+    def contest(self, m: int, g: np.ndarray) -> Contest:
+        """Round m's contest again, on its residuals g. It changes nothing, so it is safe during a fit."""
+        return self.lineups[max(first for first in list(self.lineups) if first <= m)].contest(g)
 
 
 def _best_first(gains: np.ndarray) -> Iterator[int]:
-    """The features whose candidates explain anything. Runners-up are ranked only if asked for."""
+    """The entrants whose candidates explain anything. Runners-up are ranked only if asked for."""
     if gains[winner := int(gains.argmax())] > 0:
         yield winner
         yield from (int(j) for j in np.argsort(-gains, kind="stable")[1:] if gains[j] > 0)

@@ -29,7 +29,7 @@ class Setting:
             is_number = isinstance(value, Integral if whole else Real) and not isinstance(value, bool)
             if is_number and low <= value <= high:
                 return int(value) if whole else float(value)
-            allowed.append(f"a {'whole ' * whole}number from {low:,} to {high:,}")
+            allowed.append(f"a {'whole number' if whole else 'number'} from {low:,} to {high:,}")
         raise InputError(f"{name} cannot be {value!r:.40}. Use {' or '.join(allowed)}.")
 
     def parse(self, name: str, text: str) -> Any:
@@ -55,11 +55,12 @@ class Settings:
         "How a miss is scored. Boosting lowers the total.",
         choices={
             "squared": "Squared: aims at the mean",
+            "poisson": "Poisson: counts and amounts, effects in %",
             "absolute": "Absolute: aims at the median",
             "huber": "Huber: mean, outliers muted",
             "quantile": "Quantile: aims at a percentile",
-            "poisson": "Poisson: for counts",
-            "logistic": "Logistic: for classes",
+            "logistic": "Logistic: one class against the rest",
+            "multinomial": "Multinomial: every class at once",
         },
     )
     quantile: float = _setting(
@@ -141,19 +142,21 @@ class Settings:
         only_with=("step", ("line-search", "constant")),
         rare=True,
     )
-    validation: float = _setting(
-        0.2,
+    validation: float | str = _setting(
+        "auto",
         "Held-out share",
-        "Rows kept from training, to show how the model does on data it has not seen.",
+        "How the model is tested on rows it has not seen. Cross-validation holds out each part of the rows "
+        "in turn, so the run itself trains on all of them.",
+        choices={"auto": "Cross-validation"},
         bounds=(0.0, 0.9),
         stops=(0, 0.1, 0.2, 0.3, 0.4, 0.5),
         rare=True,
     )
     holdout: str = _setting(
-        "random",
+        "auto",
         "Held-out rows",
-        "For a table in time order, the last rows are the fairer test.",
-        choices={"random": "Picked at random", "last": "The last rows"},
+        "For a table in time order, the last rows are the fairer test. Automatic takes them for a dated series.",
+        choices={"auto": "Automatic", "random": "Picked at random", "last": "The last rows"},
         rare=True,
     )
     seed: int = _setting(
@@ -161,7 +164,7 @@ class Settings:
         "Random seed",
         "Another seed holds out other rows.",
         bounds=(0, 2**32 - 1),
-        only_with=("holdout", ("random",)),
+        only_with=("holdout", ("auto", "random")),
         rare=True,
     )
 

@@ -1,18 +1,23 @@
-"""From a table to the arrays that boosting runs on."""
+"""From a table and its roles to the rows that a run works on."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 from pandas.api.types import is_list_like
 
+from gbviz.boosting.settings import Settings
 from gbviz.errors import InputError
-from gbviz.modelling.features import Feature, find_columns, learn_feature
+from gbviz.modelling.features import Feature, as_numbers, find_columns, kind_of, learn_feature
+from gbviz.modelling.folds import Fold, cross_validation, held_out_share
+from gbviz.modelling.inputs import Input, expand, make_inputs
 from gbviz.modelling.roles import usable_features
-from gbviz.modelling.target import Target
-from gbviz.tables.columns import parse_series
+from gbviz.modelling.series import Series, date_parts, find_series
+from gbviz.modelling.units import find_copies, join_groups
+from gbviz.tables.columns import convert, parse_series
 from gbviz.tables.formats import ColumnFormat, formats_of
 from gbviz.tables.labels import label_text
 
@@ -21,43 +26,23 @@ MIN_ROWS = 4
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
-    """The rows that have a target, training rows first."""
+    """The rows that have a target and some weight, in the table's order."""
 
-    target: Target
     features: tuple[Feature, ...]
-    x: np.ndarray  # (features, rows)
-    y: np.ndarray  # (rows,)
+    inputs: tuple[Input, ...]
+    encoded: np.ndarray  # (features, rows)
+    weights: np.ndarray  # (rows,) scaled to add up to the effective number of rows
+    units: np.ndarray  # (rows,) rows that share a number are never split between training and testing
     positions: np.ndarray  # (rows,) where each row is in the table
-    n_train: int
+    trained: np.ndarray  # (rows,) True for those that the watched run trains on
+    folds: list[Fold]  # with a held-out share, the watched run is the only one
+    tests_later_rows: bool
+    series: Series | None
 
-    @property
-    def n_held_out(self) -> int:
-        return len(self.y) - self.n_train
-
-    @property
-    def actual(self) -> np.ndarray:
-        """(rows,) the target on the scale of predictions: 0 and 1 for classes."""
-        return self.y if self.target.positive is None else (self.y + 1) / 2
-
-
-def split_rows(y: np.ndarray, share: float, last: bool, seed: int) -> np.ndarray:
-    """(rows,) True where held out: the last rows, or random ones that mirror the target's distribution."""
-    held, count = np.zeros(len(y), bool), round(share * len(y))
-    if last or not count:
-        held[len(y) - count :] = True
-        return held
-    random = np.random.default_rng(seed)
-    order = random.permutation(len(y))
-    if len(values := np.unique(y)) <= 2:
-        for value in values:
-            rows = order[y[order] == value]
-            held[rows[: min(round(share * len(rows)), len(rows) - 1)]] = True
-    else:
-        # One row from each run of similar targets, or a small table's best round is a matter of luck.
-        ranked = order[np.argsort(y[order], kind="stable")]
-        starts = np.arange(count + 1) * len(y) // count
-        held[ranked[random.integers(starts[:-1], starts[1:])]] = True
-    return held
+    @cached_property
+    def x(self) -> np.ndarray:
+        """(inputs, rows)."""
+        return expand(self.inputs, self.encoded)
 
 
 class Columns(NamedTuple):
@@ -65,18 +50,19 @@ class Columns(NamedTuple):
     formats: dict[str, ColumnFormat]  # how each was read, so that new rows are read alike
 
 
-def feature_columns(table: pd.DataFrame, target: str, names: Iterable[str] | None) -> Columns:
-    """Without `names`, every usable column."""
+def feature_columns(table: pd.DataFrame, roles: dict[str, str], names: Iterable[str] | None) -> Columns:
+    """Without `names`, every usable column. `roles` says what other columns are for, the target first."""
     wanted: Any = table.columns if names is None else names if is_list_like(names) else [names]
     columns, formats = {}, {}
     for column in find_columns(table, list(wanted)):
         name, parsed = label_text(column.name), parse_series(column, ColumnFormat())
         columns[name], formats[name] = pd.Series(parsed.values, copy=False), parsed.format
-    if names is not None and target in columns:
-        raise InputError(f"“{target}” is the target, so it cannot be a feature too. Take it off the list.")
-    columns.pop(target, None)
+    target = next(iter(roles))
     if names is None:
+        columns = {name: column for name, column in columns.items() if name not in roles}
         columns = {name: columns[name] for name in usable_features(columns)}
+    elif target in columns:
+        raise InputError(f"“{target}” is the target, so it cannot be a feature too. Take it off the list.")
     if not columns:
         raise InputError(
             "No feature is selected. Pick at least one column to predict from."
@@ -87,28 +73,80 @@ def feature_columns(table: pd.DataFrame, target: str, names: Iterable[str] | Non
     return Columns(columns, formats | formats_of(table))
 
 
+def row_weights(column: pd.Series, wanted: np.ndarray) -> np.ndarray:
+    """(table's rows,) weights. Only the `wanted` rows need one."""
+    name, typed = label_text(column.name), convert(column)
+    if kind_of(typed) != "number":
+        raise InputError(f"“{name}” does not hold numbers, so it cannot weigh the rows. Pick another column.")
+    weights = np.where(wanted, as_numbers(typed), 0)
+    if (bad := ~(weights >= 0)).any():
+        raise InputError(
+            f"“{name}” is missing or negative in row {bad.argmax() + 1:,}, so it cannot weigh the rows. "
+            "Give every row a weight of 0 or more."
+        )
+    if not weights.any():
+        raise InputError(f"“{name}” is 0 in every row, so no row would count. Pick another column.")
+    return weights
+
+
 def make_dataset(
     columns: Columns,
-    target: Target,
-    y: np.ndarray,
+    values: np.ndarray,
     positions: np.ndarray,
-    held: np.ndarray,
+    weights: np.ndarray,
+    groups: pd.Series | None,
+    settings: Settings,
 ) -> Dataset:
-    """`y`, `positions` and `held` have one entry for each row of the table that has a target."""
-    order = np.argsort(held, kind="stable")
-    y, positions, n_train = y[order], positions[order], int((~held).sum())
-    if n_train < MIN_ROWS:
+    """`values` of the target, `weights` and `groups` belong to the table's rows at `positions`."""
+    typed = {name: column.take(positions) for name, column in columns.typed.items()}
+    raw = [
+        column.cat.codes.to_numpy(float) if kind_of(column) == "category" else as_numbers(column)
+        for column in typed.values()
+    ]
+    units, size = find_copies([*raw, values], weights)
+    weights = weights * (size / weights.sum())
+    if groups is not None:
+        units = join_groups(units, groups)
+    features, encoded = _encode(typed, columns.formats, np.ones(len(values), bool), weights)
+    series = find_series(features, encoded)
+    later = settings.holdout == "last" or (
+        settings.holdout == "auto" and series is not None and groups is None
+    )
+    times = None if not later else encoded[series.date] if series else np.arange(float(len(values)))
+
+    if isinstance(settings.validation, str):
+        trained, folds = (
+            np.ones(len(values), bool),
+            cross_validation(values, units, times, bool(series), settings.seed),
+        )
+    else:
+        trained = ~held_out_share(values, units, times, settings.validation, settings.seed)
+        folds = [] if trained.all() else [Fold(trained, ~trained)]
+    if trained.sum() < MIN_ROWS:
         raise InputError(
-            f"Only {n_train} of the rows would be left to train on, and at least {MIN_ROWS} are needed. "
+            f"Only {trained.sum()} of the rows would be left to train on, and at least {MIN_ROWS} are needed. "
             "Add rows that have a target, or hold out fewer."
         )
-    if np.ptp(y[:n_train]) == 0:
-        raise InputError(
-            f"“{target.name}” has the same value in every training row. Hold out fewer rows, or other ones."
-        )
-    features, x = [], np.empty((len(columns.typed), len(y)))
-    for j, (name, column) in enumerate(columns.typed.items()):
-        ordered = column.take(positions)
-        features.append(learn_feature(name, ordered.iloc[:n_train], columns.formats[name]))
-        x[j] = features[j].encode(ordered)
-    return Dataset(target, tuple(features), x, y, positions, n_train)
+    if not trained.all():
+        features, encoded = _encode(typed, columns.formats, trained, weights)
+    parts = [
+        date_parts(feature, encoded[j, trained], series is not None and j == series.date)
+        if feature.is_date
+        else []
+        for j, feature in enumerate(features)
+    ]
+    inputs = make_inputs(features, parts)
+    return Dataset(
+        features, inputs, encoded, weights, units, positions, trained, folds, later and bool(folds), series
+    )
+
+
+def _encode(
+    typed: dict[str, pd.Series], formats: dict[str, ColumnFormat], trained: np.ndarray, weights: np.ndarray
+) -> tuple[tuple[Feature, ...], np.ndarray]:
+    features, encoded = [], np.empty((len(typed), len(trained)))
+    for j, (name, column) in enumerate(typed.items()):
+        own = column if trained.all() else column[trained]
+        features.append(learn_feature(name, own, formats[name], weights[trained]))
+        encoded[j] = features[j].encode_typed(column)
+    return tuple(features), encoded

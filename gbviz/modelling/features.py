@@ -1,24 +1,25 @@
 """A column as the model sees it: learnt from the training rows, then applied to any rows."""
 
 import re
-from collections.abc import Sequence
+import warnings
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Literal
 
 import numpy as np
 import pandas as pd
 
+from gbviz.boosting.problem import UNSEEN
 from gbviz.errors import InputError
 from gbviz.tables.columns import convert
 from gbviz.tables.formats import ColumnFormat
-from gbviz.tables.labels import SAME_TRUTH, label_key, label_text
+from gbviz.tables.labels import label_key, label_text, match_labels
 from gbviz.tables.missing import MISSING
 
 MANY_LEVELS = 30  # past this, rare levels are pooled
 RARE_ROWS = 5
-MAX_LEVELS = 250
-UNSEEN = 255  # the code of a level that no training row had
+MAX_LEVELS = 10_000
+MUCH_UNKNOWN = 0.2  # of a column's rows
 LARGEST = 1e100  # so that squares and their sums stay finite
 
 
@@ -42,24 +43,26 @@ class Feature:
 
     def encode(self, column: pd.Series) -> np.ndarray:
         """(rows,) floats: the number, milliseconds since 1970, or the level's code. NaN is missing."""
-        typed = convert(column, self.format)
+        x = self.encode_typed(convert(column, self.format))
         if not self.is_category:
-            return as_numbers(typed)
-        codes = [self._codes.get(label_key(label), UNSEEN) for label in typed.cat.categories]
-        x = np.array([*codes, np.nan])[typed.cat.codes.to_numpy()]
+            return x
         # A level such as "NA" reads as missing when the new rows lack others of its sort.
         lost = np.flatnonzero(np.isnan(x) & column.notna().to_numpy())
-        x[lost] = [self._codes.get(label_key(label_text(cell)), np.nan) for cell in column.take(lost)]
+        if len(lost):
+            x[lost] = self._codes(map(label_text, column.take(lost)), np.nan)
         return x
 
-    @cached_property
-    def _codes(self) -> dict[str, int]:
-        own = {label_key(label): code for code, label in enumerate(self.levels)}
-        own |= {label_key(label): len(self.levels) - 1 for label in self.pooled}
-        return {SAME_TRUTH[key]: code for key, code in own.items() if key in SAME_TRUTH} | own
+    def encode_typed(self, typed: pd.Series) -> np.ndarray:
+        if not self.is_category:
+            return as_numbers(typed)
+        return np.array([*self._codes(typed.cat.categories, UNSEEN), np.nan])[typed.cat.codes.to_numpy()]
+
+    def _codes(self, labels: Iterable[str], otherwise: float) -> list[float]:
+        places = match_labels(labels, self.levels + self.pooled)
+        return [otherwise if at is None else min(at, len(self.levels) - 1) for at in places]
 
 
-def learn_feature(name: str, column: pd.Series, format: ColumnFormat) -> Feature:
+def learn_feature(name: str, column: pd.Series, format: ColumnFormat, weights: np.ndarray) -> Feature:
     """Describe the typed training rows in `column`."""
     format = replace(format, kind=kind_of(column))
     if format.kind != "category":
@@ -69,10 +72,10 @@ def learn_feature(name: str, column: pd.Series, format: ColumnFormat) -> Feature
         return Feature(name, format, len(known) < len(values), float(low), float(high))
     # Order of first appearance, so that renaming levels cannot change a result.
     codes, labels = pd.factorize(column)
-    counts = np.bincount(codes[codes >= 0], minlength=len(labels))
+    counts = np.bincount(codes[codes >= 0], weights[codes >= 0], len(labels))
     keep = np.ones(len(labels), bool)
     if len(labels) > MANY_LEVELS:
-        keep = counts >= RARE_ROWS
+        keep = counts >= RARE_ROWS - 1e-9
         keep[np.argsort(-counts, kind="stable")[MAX_LEVELS - 1 :]] = False
     pooled = tuple(labels[~keep]) if (~keep).sum() > 1 else ()
     levels = (*labels[keep], f"{len(pooled):,} rare levels") if pooled else tuple(labels)
@@ -122,6 +125,21 @@ def encode_table(features: Sequence[Feature], table: pd.DataFrame) -> np.ndarray
                 f"“{column.dropna().iloc[0]}”. Check that it is the same column."
             )
     return x
+
+
+def warn_of_unknown_values(features: Sequence[Feature], table: pd.DataFrame, x: np.ndarray) -> None:
+    """A few new levels or unreadable cells are normal. Many mean that the column is not what it was."""
+    columns = find_columns(table, [feature.name for feature in features])
+    for feature, column, values in zip(features, columns, x, strict=True):
+        unknown = (values == UNSEEN) if feature.is_category else np.isnan(values) & column.notna().to_numpy()
+        if unknown.any() and not feature.is_category:
+            unknown[unknown] = ~column[unknown].astype(str).str.fullmatch(MISSING).to_numpy(bool)
+        if unknown.sum() > MUCH_UNKNOWN * len(values):
+            warnings.warn(
+                f"In “{feature.name}”, {unknown.sum():,} of {len(values):,} rows have a value that the model "
+                f"does not know, such as “{column[unknown].iloc[0]}”. Check that it is spelt as in training.",
+                stacklevel=4,
+            )
 
 
 def _is_of_another_kind(feature: Feature, column: pd.Series, x: np.ndarray) -> bool:

@@ -11,50 +11,66 @@ from typing import Any
 import numpy as np
 
 from gbviz import limits
-from gbviz.boosting.learners.records import (
-    basis_from_record,
-    basis_record,
-    from_record,
-    numbers,
-    require,
-    to_record,
-)
-from gbviz.boosting.losses import LOSSES
+from gbviz.boosting.ensemble import Ensemble
+from gbviz.boosting.families import FAMILIES
 from gbviz.boosting.settings import Settings
+from gbviz.boosting.terms import KINDS
+from gbviz.boosting.terms.basis import Basis
+from gbviz.boosting.terms.records import index, number, numbers, require
+from gbviz.boosting.terms.weak import Shape
 from gbviz.errors import InputError
 from gbviz.modelling.features import MAX_LEVELS, Feature
-from gbviz.modelling.model import Model
+from gbviz.modelling.findings import Band, Findings, Importance, SavedFindings, Verdict
+from gbviz.modelling.inputs import PARTS, Input, make_inputs
+from gbviz.modelling.model_parts import ModelParts
+from gbviz.modelling.ranges import LEVELS, Ranges
 from gbviz.modelling.target import Target
+from gbviz.modelling.version_1 import from_version_1
 from gbviz.tables.formats import ColumnFormat
 
 FORMAT = "gbviz-model"
-VERSION = 1
+VERSION = 2
 
 
-def to_json(model: Model) -> str:
-    bases = {weak.feature: weak.basis for weak in model.learners if hasattr(weak, "basis")}
+def to_json(model: ModelParts) -> str:
+    ensemble, bases = model.ensemble, dict[Basis, int]()
+    rounds = [
+        {"step": step, "kind": weak.kind, **weak.record(lambda basis: bases.setdefault(basis, len(bases)))}
+        for step, weak in zip(ensemble.steps, ensemble.learners, strict=True)
+    ]
     record = {
         "format": FORMAT,
         "version": VERSION,
         "target": asdict(model.target),
         "settings": asdict(model.settings),
-        "loss_parameters": asdict(model.loss),
+        "loss_parameters": asdict(model.family),
         "features": [
-            {**asdict(column), "basis": basis_record(bases[j]) if j in bases else None}
+            {**asdict(column), "parts": [one.part for one in model.inputs if one.source == j and one.part]}
             for j, column in enumerate(model.columns)
         ],
-        "start": model.start,
-        "rounds": [
-            {"step": step, **to_record(weak)} for step, weak in zip(model.steps, model.learners, strict=True)
-        ],
-        "train_errors": model.train_errors,
+        "bases": [basis.record() for basis in bases],
+        "start": ensemble.start,
+        "rounds": rounds,
+        "train_errors": ensemble.errors,
         "validation_errors": model.validation_errors,
-        "stopped": model.stopped,
+        "validation_spreads": model.validation_spreads,
+        "best_round": model.picked_round,
+        "stopped": ensemble.stopped,
+        "findings": _findings_record(model.findings),
     }
-    return json.dumps(record, allow_nan=False, separators=(",", ":"))
+    return json.dumps(record, allow_nan=False, separators=(",", ":"), default=np.ndarray.tolist)
 
 
-def save(model: Model, path: str | os.PathLike[str]) -> None:
+def _findings_record(findings: Findings) -> dict[str, Any]:
+    return {
+        "verdict": findings.verdict and findings.verdict._asdict(),
+        "importance": findings.importance and findings.importance._asdict(),
+        "ranges": findings.ranges and vars(findings.ranges),
+        "bands": [{"inputs": term, **band._asdict()} for term, band in findings.bands.items()],
+    }
+
+
+def save(model: ModelParts, path: str | os.PathLike[str]) -> None:
     """Write beside `path`, then rename, so that a failure leaves whatever was there."""
     draft = Path(path).parent / f".{uuid.uuid4().hex}.tmp"
     try:
@@ -70,16 +86,16 @@ def save(model: Model, path: str | os.PathLike[str]) -> None:
             draft.unlink()
 
 
-def load(path: str | os.PathLike[str]) -> Model:
+def read(path: str | os.PathLike[str]) -> bytes:
     try:
         if Path(path).stat().st_size > limits.MODEL_BYTES:
             raise InputError(f"{path} is too large to be a gbviz model. Check the path.")
-        return from_json(Path(path).read_bytes())
+        return Path(path).read_bytes()
     except OSError as error:
         raise InputError(f"Could not open {path}: {error.strerror}. Check the path.") from error
 
 
-def from_json(text: bytes | str) -> Model:
+def from_json(text: bytes | str) -> ModelParts:
     try:
         record = json.loads(text)
     except (ValueError, RecursionError):
@@ -92,51 +108,92 @@ def from_json(text: bytes | str) -> Model:
             f"This model is in format version {version}, from a newer gbviz. Upgrade gbviz to open it."
         )
     try:
-        require(version == VERSION)
+        require(version in (1, VERSION))
         with np.errstate(all="raise", under="ignore"):
-            return _model(record)
+            return _model(from_version_1(record) if version == 1 else record)
     except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
         raise InputError("This model file is damaged. Save the model again, or use another copy.") from error
 
 
-def _model(record: dict[str, Any]) -> Model:
+def _model(record: dict[str, Any]) -> ModelParts:
     settings = Settings.checked(record["settings"])
-    target = Target(**record["target"])
-    loss = LOSSES[settings.loss](**{k: float(numbers(v, ())) for k, v in record["loss_parameters"].items()})
-    require(isinstance(target.name, str) and isinstance(record["stopped"], str | None))
-    for label in (target.positive, target.negative):
-        require(isinstance(label, str) if loss.for_classes else label is None)
-    rounds = record["rounds"]
-    require(0 < len(record["features"]) <= limits.COLUMNS and len(rounds) <= limits.ROUNDS)
-    columns = tuple(_feature(entry) for entry in record["features"])
-    described = [(j, entry["basis"]) for j, entry in enumerate(record["features"]) if entry["basis"]]
-    limits.check_coefficients(sum(len(entry["average"]) - 1 for _, entry in described))
-    bases = {j: basis_from_record(entry, columns[j]) for j, entry in described}
-    learners = [from_record(entry, columns, bases) for entry in rounds]
+    parameters = {
+        name: None if value is None else number(value) for name, value in record["loss_parameters"].items()
+    }
+    family = FAMILIES[settings.loss](**parameters)
+    target = Target(**record["target"] | {"classes": tuple(record["target"]["classes"])})
+    require(all(isinstance(text, str) for text in (target.name, *target.classes, record["stopped"] or "")))
+    require(target.positive in target.classes if family.for_classes else target == Target(target.name))
+    outputs = len(family.encode(np.zeros(1), 0, len(target.classes)))
+    require(not family.for_classes or len(set(target.classes)) == len(target.classes) == max(outputs, 2))
+
+    features, rounds = record["features"], record["rounds"]
+    require(0 < len(features) <= limits.COLUMNS and len(rounds) <= limits.ROUNDS)
     require(
-        len({(weak.feature, type(weak)) for weak in learners}) == len({weak.feature for weak in learners})
+        all(
+            set(entry["parts"]) <= set(PARTS if entry["format"]["kind"] == "date" else ())
+            for entry in features
+        )
     )
-    held_out = record["validation_errors"]
-    return Model(
-        target,
-        columns,
-        settings,
-        loss,
-        float(numbers(record["start"], ())),
+    columns = tuple(_feature(entry) for entry in features)
+    inputs = make_inputs(columns, [list(dict.fromkeys(entry["parts"])) for entry in features])
+    require(sum(len(entry["average"]) for entry in record["bases"]) <= 4 * limits.COEFFICIENTS)
+    bases = [Basis.from_record(entry, len(inputs)) for entry in record["bases"]]
+    require(all((basis.slots is not None) == inputs[basis.input].is_category for basis in bases))
+    shape = Shape([one.column() for one in inputs], outputs, bases)
+    ensemble = Ensemble(
+        numbers(record["start"], (outputs,)),
         numbers([entry["step"] for entry in rounds], (len(rounds),)).tolist(),
-        learners,
+        [KINDS[entry["kind"]].from_record(entry, shape) for entry in rounds],
         numbers(record["train_errors"], (len(rounds) + 1,), 1e300).tolist(),
-        numbers(held_out, (len(rounds) + 1,), 1e300).tolist() if held_out != [] else [],
         record["stopped"],
     )
+    errors, spreads = (
+        [] if record[name] == [] else numbers(record[name], (len(rounds) + 1,), 1e300).tolist()
+        for name in ("validation_errors", "validation_spreads")
+    )
+    best = None if record["best_round"] is None else index(record["best_round"], 0, len(rounds) + 1)
+    findings = _findings(record["findings"], len(columns), inputs)
+    return ModelParts(target, columns, inputs, settings, family, ensemble, errors, spreads, best, findings)
 
 
 def _feature(entry: dict[str, Any]) -> Feature:
     format = ColumnFormat(**entry["format"])
     levels, pooled = tuple(entry["levels"]), tuple(entry["pooled"])
-    require(format.kind in ("number", "date", "category") and format.decimal in (".", ",", None))
-    require(isinstance(format.day_first, bool | None) and isinstance(entry["has_missing"], bool))
+    require(format.kind is not None and isinstance(entry["has_missing"], bool))
     require(all(isinstance(text, str) for text in (entry["name"], *levels, *pooled)))
-    require(bool(pooled) <= len(levels) <= MAX_LEVELS)
-    low, high = numbers([entry["low"], entry["high"]], (2,)).tolist()
+    require(bool(pooled) <= len(levels) <= (MAX_LEVELS if format.kind == "category" else 0))
+    low, high = numbers(
+        [entry["low"], entry["high"]], (2,), 1e15 if format.kind == "date" else 1e150
+    ).tolist()
     return Feature(entry["name"], format, entry["has_missing"], low, high, levels, pooled)
+
+
+def _findings(record: dict[str, Any], features: int, inputs: tuple[Input, ...]) -> SavedFindings:
+    verdict = importance = ranges = None
+    if own := record["verdict"]:
+        verdict = Verdict(number(own["gain"]), number(own["standard_error"]), bool(own["beats_baseline"]))
+    if own := record["importance"]:
+        rises, errors = (numbers(own[name], (features,)) for name in ("rises", "standard_errors"))
+        importance = Importance(rises, errors, np.array(own["real"], bool).reshape(features))
+    if own := record["ranges"]:
+        predictions, widening = numbers(own["predictions"], (-1,)), None
+        if own["widening"]:
+            date, last, doubling = own["widening"]
+            widening = index(date, 0, features), number(last), number(doubling)
+            require(doubling >= 1)
+        misses = numbers(own["misses"], (len(predictions), len(LEVELS)))
+        floor = None if own["floor"] is None else number(own["floor"])
+        ranges = Ranges(predictions, misses, floor, bool(own["multiplies"]), widening)
+    bands = {}
+    for own in record["bands"]:
+        term, widths = (
+            tuple(index(j, 0, len(inputs)) for j in own["inputs"]),
+            numbers(own["half_widths"], (-1,)),
+        )
+        grid = numbers(own["grid"], (len(term), len(widths)))
+        for one, values in zip((inputs[j] for j in term), grid, strict=True):
+            low, high = (0, len(one.levels) - 1) if one.is_category else (one.low, one.high)
+            require(((low <= values) & (values <= high)).all())
+        bands[term] = Band(grid, widths)
+    return SavedFindings(verdict, importance, ranges, bands)

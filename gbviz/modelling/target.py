@@ -1,4 +1,4 @@
-"""The column to predict: a number, or one class against the others."""
+"""The column to predict: a number, or classes."""
 
 from dataclasses import dataclass
 
@@ -9,7 +9,7 @@ from gbviz.errors import InputError
 from gbviz.modelling.features import LARGEST, kind_of
 from gbviz.tables.columns import convert
 from gbviz.tables.formats import ColumnFormat
-from gbviz.tables.labels import SAME_TRUTH, label_key, label_text
+from gbviz.tables.labels import label_key, label_text, match_labels
 
 MAX_CLASSES = 100
 YES_WORDS = {"1", "yes", "y", "true", "t", "positive", "pos", "success", "ja", "oui", "si", "sí", "是"}
@@ -19,7 +19,13 @@ YES_WORDS = {"1", "yes", "y", "true", "t", "positive", "pos", "success", "ja", "
 class Target:
     name: str
     positive: str | None = None  # the class being predicted; None for a number
-    negative: str | None = None  # the other class, or "not <positive>" when there are several
+    classes: tuple[str, ...] = ()  # those told apart; for one against the rest, it and "not <positive>"
+
+    @property
+    def negative(self) -> str | None:
+        """The name of all that is not the positive class."""
+        others = [label for label in self.classes if label != self.positive]
+        return None if not others else others[0] if len(others) == 1 else f"not {self.positive}"
 
     @property
     def prediction_name(self) -> str:
@@ -58,14 +64,18 @@ def classes_of(typed: pd.Series) -> list[str]:
     return [labels[k] for k in order]
 
 
-def encode_classes(name: str, typed: pd.Series, positive: object) -> tuple[Target, np.ndarray]:
-    """The target and (rows,) values of +1 for the positive class and -1 for the rest."""
+def encode_classes(
+    name: str, typed: pd.Series, positive: object, every_class: bool
+) -> tuple[Target, np.ndarray]:
+    """The target, and (rows,) each row's place in its classes."""
     classes = classes_of(typed)
     wanted = classes[0] if positive is None else label_text(positive)
-    by_key, key = {label_key(label): label for label in classes}, label_key(wanted)
-    label = by_key.get(key) or by_key.get(SAME_TRUTH.get(key, key))
-    if label is None:
+    if (focus := match_labels([wanted], classes)[0]) is None:
         raise InputError(f"“{name}” has no class “{wanted}”. Pick one of: {', '.join(classes[:20])}.")
-    others = [other for other in classes if other != label]
-    is_positive = (convert(typed, ColumnFormat(kind="category")) == label).to_numpy()
-    return Target(name, label, others[0] if len(others) == 1 else f"not {label}"), 2.0 * is_positive - 1
+    labels = convert(typed, ColumnFormat(kind="category", merged=()))
+    codes = pd.Index(classes).get_indexer(labels.cat.categories)[labels.cat.codes.to_numpy()]
+    if every_class or len(classes) == 2:
+        return Target(name, classes[focus], tuple(classes)), codes
+    return Target(name, classes[focus], (classes[focus], f"not {classes[focus]}")), (codes != focus).astype(
+        int
+    )

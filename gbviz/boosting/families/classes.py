@@ -1,0 +1,162 @@
+"""Losses for classes."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import logsumexp
+
+from gbviz.boosting.families.family import LogScale
+from gbviz.boosting.kernels import exp, exponentials, kernel, weighted_products
+
+LEAF_EVENTS = 3  # rows of the rarer class that a leaf should expect
+UNSEEN_SHARE = 0.1  # of a row, for a class that a fold has no row of
+
+
+@dataclass(frozen=True)
+class Classes(LogScale):
+    error_name = "Log loss"
+    for_classes = True
+
+    def line_search(self, y: np.ndarray, f: np.ndarray, h: np.ndarray, g: np.ndarray, w: np.ndarray) -> float:
+        all_certain = weighted_products(w, g, g)[1] < 1e-26
+        return 0.0 if all_certain else super().line_search(y, f, h, g, w)
+
+    def least_leaf(self, y: np.ndarray, w: np.ndarray) -> float:
+        """Otherwise a leaf of one rare row wins, and the line search makes it a certainty."""
+        shares = np.average(self.observed(y), axis=1, weights=w)
+        return LEAF_EVENTS / max(1 - max(shares.max(), 1 - shares.sum()), 1e-9)
+
+
+@dataclass(frozen=True)
+class Logistic(Classes):
+    formula = "log(1 + e^(−2yF))"
+    gradient_formula = "2y / (1 + e^(2yF))"
+    gradient_words = "With y = ±1, a confident wrong guess pulls with nearly 2 and a safe one hardly at all."
+    task = "two classes"
+    score_name = "half of the log-odds"
+
+    @staticmethod
+    def encode(values: np.ndarray, focus: int, classes: int) -> np.ndarray:
+        return np.where(values == focus, 1.0, -1.0)[None]
+
+    def value(self, y: np.ndarray, f: np.ndarray) -> np.ndarray:
+        return np.logaddexp(0, -2 * y[0] * f[0])
+
+    def gradient(self, y: np.ndarray, f: np.ndarray) -> np.ndarray:
+        return _logistic_gradient(y, f)
+
+    def curvature(self, y: np.ndarray, g: np.ndarray) -> np.ndarray:
+        return g * (2 * y - g)
+
+    def slopes(self, y: np.ndarray, g: np.ndarray, h: np.ndarray, w: np.ndarray) -> tuple[float, float]:
+        return _logistic_slopes(y, g, h, w)
+
+    def best_constant(self, y: np.ndarray, w: np.ndarray) -> np.ndarray:
+        yes, no = (w[y[0] == side].sum() or UNSEEN_SHARE * w.min() for side in (1, -1))
+        return np.array([np.log(yes / no) / 2])
+
+    def error(self, y: np.ndarray, f: np.ndarray, w: np.ndarray) -> float:
+        margins = 2 * y[0] * f[0]
+        return _logistic_error(margins, np.log1p(exponentials(-np.abs(margins))), w)
+
+    def predict(self, f: np.ndarray) -> np.ndarray:
+        return 1 / (1 + exponentials(np.ascontiguousarray(-2 * f)))
+
+    def observed(self, y: np.ndarray) -> np.ndarray:
+        return (y + 1) / 2
+
+
+@kernel
+def _logistic_gradient(y: np.ndarray, f: np.ndarray) -> np.ndarray:
+    g = np.empty(y.shape)
+    for i in range(y.shape[1]):
+        g[0, i] = 2 * y[0, i] / (1 + exp(2 * y[0, i] * f[0, i]))
+    return g
+
+
+@kernel
+def _logistic_slopes(y: np.ndarray, g: np.ndarray, h: np.ndarray, w: np.ndarray) -> tuple[float, float]:
+    fall = curvature = 0.0
+    for i in range(len(w)):
+        fall += w[i] * g[0, i] * h[0, i]
+        curvature += w[i] * g[0, i] * (2 * y[0, i] - g[0, i]) * h[0, i] ** 2
+    return fall, curvature
+
+
+@kernel
+def _logistic_error(margins: np.ndarray, near_side: np.ndarray, w: np.ndarray) -> float:
+    total = 0.0
+    for i in range(len(w)):
+        total += w[i] * (near_side[i] + max(-margins[i], 0.0))
+    return total
+
+
+@dataclass(frozen=True)
+class Multinomial(Classes):
+    formula = "−log p of the row's own class, where p = e^F / Σ e^F"
+    gradient_formula = "y − p"
+    gradient_words = (
+        "For each class, y is 1 in its own rows and 0 in the others, and p is its predicted chance."
+    )
+    task = "several classes"
+    score_name = "logarithm of a class's chance, up to a constant"
+
+    @staticmethod
+    def encode(values: np.ndarray, focus: int, classes: int) -> np.ndarray:
+        return (values == np.arange(classes)[:, None]).astype(float)
+
+    def value(self, y: np.ndarray, f: np.ndarray) -> np.ndarray:
+        return logsumexp(f - (y * f).sum(axis=0), axis=0)
+
+    def gradient(self, y: np.ndarray, f: np.ndarray) -> np.ndarray:
+        return y - _softmax(f)
+
+    def curvature(self, y: np.ndarray, g: np.ndarray) -> np.ndarray:
+        return (y - g) * (1 - y + g)
+
+    def slopes(self, y: np.ndarray, g: np.ndarray, h: np.ndarray, w: np.ndarray) -> tuple[float, float]:
+        return _multinomial_slopes(y, g, h, w)
+
+    def best_constant(self, y: np.ndarray, w: np.ndarray) -> np.ndarray:
+        logs = np.log(np.maximum(y @ w, UNSEEN_SHARE * w.min()))
+        return logs - logs.mean()
+
+    def error(self, y: np.ndarray, f: np.ndarray, w: np.ndarray) -> float:
+        return float(-np.log(np.einsum("ki,ki->i", y, _softmax(f))) @ w)
+
+    def predict(self, f: np.ndarray) -> np.ndarray:
+        return _softmax(np.ascontiguousarray(f).reshape(len(f), -1)).reshape(f.shape)
+
+
+@kernel
+def _softmax(f: np.ndarray) -> np.ndarray:
+    """Class by class, so that every inner loop runs along the rows and can use SIMD."""
+    classes, rows = f.shape
+    chances, largest, total = np.empty(f.shape), np.full(rows, -np.inf), np.zeros(rows)
+    for k in range(classes):
+        for i in range(rows):
+            largest[i] = f[k, i] if f[k, i] > largest[i] else largest[i]
+    for k in range(classes):
+        for i in range(rows):
+            chances[k, i] = exp(f[k, i] - largest[i])
+        for i in range(rows):
+            total[i] += chances[k, i]
+    for k in range(classes):
+        for i in range(rows):
+            chances[k, i] /= total[i]
+    return chances
+
+
+@kernel
+def _multinomial_slopes(y: np.ndarray, g: np.ndarray, h: np.ndarray, w: np.ndarray) -> tuple[float, float]:
+    """A row's curvature along h is the variance of h over the classes, by their chances."""
+    fall = curvature = 0.0
+    means = np.zeros(len(w))
+    for k in range(len(h)):
+        for i in range(len(w)):
+            means[i] += (y[k, i] - g[k, i]) * h[k, i]
+    for k in range(len(h)):
+        for i in range(len(w)):
+            fall += w[i] * g[k, i] * h[k, i]
+            curvature += w[i] * (y[k, i] - g[k, i]) * (h[k, i] - means[i]) ** 2
+    return fall, curvature

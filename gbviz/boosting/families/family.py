@@ -1,0 +1,136 @@
+"""What the loop needs from a loss.
+
+The target y, the score f, the residuals g and a learner h are (outputs, rows). The weights w are (rows,).
+"""
+
+from dataclasses import dataclass
+from typing import ClassVar, Literal, Self
+
+import numpy as np
+
+from gbviz.boosting.kernels import add_multiple, dot, weighted_products
+from gbviz.boosting.line_search import newton
+from gbviz.boosting.problem import weighted_quantile
+from gbviz.boosting.settings import Settings
+
+MAX_LINK_MOVE = 20.0  # cap on the root mean square of r h: separable classes would send r to infinity
+Task = Literal["number", "amount", "two classes", "several classes"]  # an amount's effects multiply
+
+
+def spread(y: np.ndarray, w: np.ndarray) -> float:
+    """The median distance from the median, among rows that are off it."""
+    distances = np.abs(y[0] - weighted_quantile(y[0], w, 0.5))
+    return (
+        float(weighted_quantile(distances[distances > 0], w[distances > 0], 0.5)) if distances.any() else 1.0
+    )
+
+
+@dataclass(frozen=True)
+class Family:
+    """A smooth convex loss needs its four texts, `value`, `gradient`, `curvature` and `best_constant`."""
+
+    error_name: ClassVar[str]
+    formula: ClassVar[str]
+    gradient_formula: ClassVar[str]
+    gradient_words: ClassVar[str]
+    task: ClassVar[Task] = "number"
+    for_classes: ClassVar[bool] = False
+    score_name: ClassVar[str] = "prediction"  # what F is
+    linear_residuals: ClassVar[bool] = False  # g = y - F, so sums of g can be updated without the rows
+    lines_continue: ClassVar[bool] = True  # whether a straight line in F is safe past the training range
+    least_move: ClassVar[float] = 1e-9  # in `score_unit`s; less is no real descent
+
+    @classmethod
+    def for_target(cls, y: np.ndarray, w: np.ndarray, settings: Settings) -> Self:
+        """The family for these training values, or an UnsuitedTarget."""
+        return cls()
+
+    def never_negative(self) -> Self:
+        """This family for a count or an amount."""
+        return self
+
+    @staticmethod
+    def encode(values: np.ndarray, focus: int, classes: int) -> np.ndarray:
+        """y from (rows,) numbers or class codes. `focus` is the code of the class being predicted."""
+        return values[None]
+
+    def value(self, y: np.ndarray, f: np.ndarray) -> np.ndarray:
+        """(rows,) L."""
+        raise NotImplementedError
+
+    def gradient(self, y: np.ndarray, f: np.ndarray) -> np.ndarray:
+        """The residuals g = -∂L/∂F."""
+        raise NotImplementedError
+
+    def curvature(self, y: np.ndarray, g: np.ndarray) -> np.ndarray:
+        """∂²L/∂F² for each output and row, where the residuals are g."""
+        raise NotImplementedError
+
+    def best_constant(self, y: np.ndarray, w: np.ndarray) -> np.ndarray:
+        """(outputs,) F_0."""
+        raise NotImplementedError
+
+    def predict(self, f: np.ndarray) -> np.ndarray:
+        """The inverse link, for any array whose first axis is the outputs."""
+        return f
+
+    def observed(self, y: np.ndarray) -> np.ndarray:
+        """y on the scale of predictions."""
+        return y
+
+    def row_errors(self, y: np.ndarray, f: np.ndarray) -> np.ndarray:
+        """(rows,) what `error` is the mean of."""
+        return self.value(y, f)
+
+    def error(self, y: np.ndarray, f: np.ndarray, w: np.ndarray) -> float:
+        """With `w` summing to 1."""
+        return dot(self.row_errors(y, f), w)
+
+    def spoken_error(self, error: float) -> tuple[str, float]:
+        """The name and number for a sentence about `error`."""
+        return self.error_name, error
+
+    def score_unit(self, y: np.ndarray, w: np.ndarray) -> float:
+        """A change in F that is neither large nor small."""
+        return spread(y, w)
+
+    def longest_move(self, y: np.ndarray, f: np.ndarray) -> float:
+        return 1e6 * float(np.abs(y - f).max())
+
+    def least_leaf(self, y: np.ndarray, w: np.ndarray) -> float:
+        """The weight of rows that it takes to say anything about F."""
+        return 0.0
+
+    def score_noise(self, y: np.ndarray, f: np.ndarray, w: np.ndarray) -> np.ndarray:
+        """(outputs,) the standard error of F if it were estimated from one row."""
+        g = self.gradient(y, f)
+        return np.sqrt(g**2 @ w * w.sum()) / np.maximum(self.curvature(y, g) @ w, 1e-300)
+
+    def slopes(self, y: np.ndarray, g: np.ndarray, h: np.ndarray, w: np.ndarray) -> tuple[float, float]:
+        """Where the residuals are g: how fast the loss falls along h, and its second derivative."""
+        return weighted_products(w, g, h)[0], weighted_products(w, self.curvature(y, g) * h, h)[0]
+
+    def line_search(self, y: np.ndarray, f: np.ndarray, h: np.ndarray, g: np.ndarray, w: np.ndarray) -> float:
+        """The r >= 0 that minimises the loss of F + r h, with `w` summing to 1."""
+
+        def slopes_at(r: float) -> tuple[float, float]:
+            return self.slopes(y, self.gradient(y, add_multiple(f, r, h)), h, w)
+
+        if not (size := weighted_products(w, h, h)[1]) > 0:
+            return 0.0
+        return float(newton(slopes_at, self.slopes(y, g, h, w), self.longest_move(y, f) / size**0.5))
+
+
+@dataclass(frozen=True)
+class LogScale(Family):
+    """F is a logarithm, so its size does not depend on the target's units."""
+
+    def score_unit(self, y: np.ndarray, w: np.ndarray) -> float:
+        return 1.0
+
+    def longest_move(self, y: np.ndarray, f: np.ndarray) -> float:
+        return MAX_LINK_MOVE
+
+
+class UnsuitedTarget(ValueError):
+    """The message has a {} for the target's name."""

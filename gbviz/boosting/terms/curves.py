@@ -1,0 +1,167 @@
+"""Terms of one input on a basis: splines, lines and levels."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+
+from gbviz import limits
+from gbviz.boosting.families.family import Family
+from gbviz.boosting.problem import Problem, Rows, Term
+from gbviz.boosting.settings import Settings
+from gbviz.boosting.terms.basis import Basis, place_knots
+from gbviz.boosting.terms.bins import Sorted, fine_bins, make_bins
+from gbviz.boosting.terms.least_squares import Fitter, LeastSquares, gram
+from gbviz.boosting.terms.penalties import penalty
+from gbviz.boosting.terms.records import index, numbers
+from gbviz.boosting.terms.smoother import penalised, ridge_on_levels
+from gbviz.boosting.terms.weak import Design, Entrants, OnBasis, Shape
+
+TYPICAL_ROWS = 2500  # tuned in benchmarks/accuracy.py
+DF_SHARE = 6
+LEVEL_DF = 1.0
+CYCLE_PIECES = 12  # for learners that have no setting for knots
+LOOK_BACK = 8  # trend spans
+KNOTS_BY_ROWS = 0.0
+
+
+@dataclass(frozen=True, eq=False)
+class Curve(OnBasis):
+    basis: Basis
+    coefficients: np.ndarray
+    kind = "curve"
+
+    @property
+    def term(self) -> Term:  # type: ignore[override]
+        return (self.basis.input,)
+
+    @property
+    def mean(self) -> np.ndarray:
+        return self.coefficients @ self.basis.average
+
+    @property
+    def merges_by(self) -> object:
+        return self.basis
+
+    def values(self, rows: Rows) -> np.ndarray:
+        return self.basis.evaluate(self.coefficients, rows)
+
+    def design(self, rows: Rows) -> Design:
+        return self.basis.design(self.basis.located(rows))
+
+    def with_coefficients(self, coefficients: np.ndarray) -> Self:
+        return type(self)(self.basis, coefficients)
+
+    def record(self, shared: Callable[[Any], int]) -> dict[str, Any]:
+        return {"basis": shared(self.basis), "coefficients": self.coefficients.tolist()}
+
+    @classmethod
+    def from_record(cls, record: dict[str, Any], shape: Shape) -> Self:
+        basis = shape.bases[index(record["basis"], 0, len(shape.bases))]
+        return cls(basis, numbers(record["coefficients"], (shape.outputs, basis.size)))
+
+
+class Levels(Curve):
+    """One number for each level of a category."""
+
+    kind = "levels"
+
+
+class Line(Curve):
+    kind = "line"
+
+
+def spline_entrants(problem: Problem, family: Family, settings: Settings) -> list[Entrants]:
+    return [curves(problem, family, settings, range(len(problem.columns)), straight=False)]
+
+
+def line_entrants(problem: Problem, family: Family, settings: Settings) -> list[Entrants]:
+    return [curves(problem, family, settings, range(len(problem.columns)), straight=True)]
+
+
+def curves(
+    problem: Problem, family: Family, settings: Settings, inputs: Sequence[int], straight: bool
+) -> LeastSquares:
+    functions = settings.knots + settings.degree + 1
+    limits.check_coefficients(
+        sum(problem.columns[j].levels or (2 if straight else functions) for j in inputs)
+    )
+    df = automatic_df(functions, problem) if isinstance(settings.df, str) else settings.df
+    fitters = []
+    for j in inputs:
+        column = Sorted.of(problem.x[j], problem.weights)
+        if problem.columns[j].levels:
+            fitters.append(_levels(problem, j, column, df and df * LEVEL_DF))
+        else:
+            basis = _line(problem, j, column, family) if straight else _spline(problem, j, column, settings)
+            kind = Line if basis.own_size == 2 and straight else Curve
+            fitters.append(_curve(kind, problem, basis, column, df, settings.knot_placement))
+    return LeastSquares(problem, fitters)
+
+
+def automatic_df(functions: int, problem: Problem) -> float:
+    """More rows can pin down more bends, and a feature with few rivals has less noise to win with."""
+    varying = int((np.fmax.reduce(problem.x, axis=1) > np.fmin.reduce(problem.x, axis=1)).sum())
+    scale = np.clip((problem.size / TYPICAL_ROWS) ** 0.5, 1 / max(varying, 1), 3)
+    return 2 + functions / DF_SHARE * float(scale)
+
+
+def cycle_basis(j: int, period: float, pieces: int, degree: int, has_missing: bool) -> Basis:
+    pieces = max(pieces, degree + 1)
+    return Basis(
+        j, np.arange(-degree, pieces + degree + 1) * (period / pieces), degree, has_missing, period=period
+    )
+
+
+def _spline(problem: Problem, j: int, column: Sorted, settings: Settings) -> Basis:
+    about, values, knots, degree = problem.columns[j], column.values, settings.knots, settings.degree
+    if len(values) < 2:
+        return Basis(j, np.array([0.0, 1.0]), 0, column.has_missing)
+    if about.period:
+        return cycle_basis(j, about.period, knots + 1, degree, column.has_missing)
+    if about.trend_span:
+        # Straight pieces, since a polynomial would curl at the newest rows, where a forecast starts.
+        span = values[-1] - values[0]
+        knots = place_knots(
+            values, min(knots, max(int(span / about.trend_span) - 1, 0)), min(degree, 1), "uniform"
+        )
+        return Basis(
+            j, knots, min(degree, 1), column.has_missing, look_back=min(LOOK_BACK * about.trend_span, span)
+        )
+    return Basis(j, place_knots(values, knots, degree, settings.knot_placement), degree, column.has_missing)
+
+
+def _line(problem: Problem, j: int, column: Sorted, family: Family) -> Basis:
+    about, values = problem.columns[j], column.values
+    if len(values) < 2:
+        return Basis(j, np.array([0.0, 1.0]), 0, column.has_missing)
+    if about.period:
+        return cycle_basis(j, about.period, CYCLE_PIECES, 1, column.has_missing)
+    knots = place_knots(values, 0, 1, "quantile")
+    if about.trend_span:
+        return Basis(j, knots, 1, column.has_missing, look_back=values[-1] - values[0])
+    return Basis(j, knots, 1, column.has_missing, family.lines_continue)
+
+
+def _curve(
+    kind: type[Curve], problem: Problem, basis: Basis, column: Sorted, df: float | None, placement: str
+) -> Fitter:
+    bins = fine_bins(column, problem.weights, max(512, 16 * basis.size), basis.breaks)
+    design = basis.design(basis.locate(bins.centres))
+    products = gram(design, bins.weights, basis.size)
+    basis = replace(basis, average=products.sum(axis=0) / problem.size)  # the functions add up to 1
+    if df is not None and basis.has_missing:  # that level is unpenalised, so with a line it already takes 3
+        df = max(df, 2 + df / 2)
+    smoother = penalised(products, penalty(basis, placement), df)
+    sides = ((basis.own_size, basis.size),)
+    return Fitter(kind(basis, np.empty(0)), bins.codes, bins.weights, design, smoother, sides)
+
+
+def _levels(problem: Problem, j: int, column: Sorted, df: float | None) -> Fitter:
+    bins = make_bins(column, problem.weights, len(column.values), lambda: column.values)
+    basis = Basis(j, has_missing=column.has_missing, slots=np.arange(problem.columns[j].levels))
+    design = basis.design(basis.locate(bins.centres))
+    weights = np.bincount(design.functions[:, 0], bins.weights * design.heights[:, 0], basis.size)
+    blank = Levels(replace(basis, average=weights / problem.size), np.empty(0))
+    return Fitter(blank, bins.codes, bins.weights, design, ridge_on_levels(weights, df), ((0, basis.size),))

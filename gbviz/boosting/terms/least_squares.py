@@ -1,0 +1,295 @@
+"""The contest between terms that are fitted to the residuals by least squares on a basis."""
+
+from collections import Counter
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from scipy.optimize import isotonic_regression
+
+from gbviz.boosting.kernels import dot, kernel
+from gbviz.boosting.problem import Problem, Term
+from gbviz.boosting.terms.bins import add_by_bin
+from gbviz.boosting.terms.smoother import Smoother
+from gbviz.boosting.terms.weak import Contest, Design, Entrants, Follower, OnBasis, Shift
+
+CROSS_PRODUCT_BYTES = 100 * 2**20
+FRESH_SUMS_EVERY = 50  # rounds; shifted sums collect rounding error
+
+
+@dataclass(frozen=True, eq=False)
+class Fitter:
+    """One term, prepared for a problem. Its rows are grouped in cells, within which its basis is constant."""
+
+    blank: OnBasis  # the term's learner, for any coefficients
+    codes: np.ndarray  # (rows,) each row's cell
+    cell_weights: np.ndarray
+    design: Design  # at the cells
+    smoother: Smoother
+    sides: tuple[tuple[int, int], ...]  # for each input, its functions in rising order and all its functions
+
+    @property
+    def term(self) -> Term:
+        return self.blank.term
+
+    @property
+    def kind(self) -> str:
+        return self.blank.kind
+
+    @property
+    def size(self) -> int:
+        return self.smoother.directions.shape[-1]
+
+    @cached_property
+    def gram(self) -> np.ndarray:
+        return gram(self.design, self.cell_weights, self.size)
+
+    @cached_property
+    def runs(self) -> tuple[np.ndarray, ...]:
+        """Each stretch of cells on which a function is non-zero: the function, its first cell, its length.
+
+        Then the heights along all of them. Dot products over stretches use SIMD, which scattered cells cannot.
+        """
+        functions, cells, heights = _by_function(*self.design, self.size)
+        firsts = np.flatnonzero((np.diff(functions, prepend=-1) != 0) | (np.diff(cells, prepend=-1) != 1))
+        return functions[firsts], cells[firsts], np.diff(firsts, append=len(cells)), heights
+
+
+class LeastSquares(Entrants):
+    def __init__(self, problem: Problem, fitters: list[Fitter]) -> None:
+        self.problem, self.fitters, self.terms = problem, fitters, [fitter.term for fitter in fitters]
+        self.codes = np.array([fitter.codes for fitter in fitters])
+        self.offsets = np.cumsum([0, *(len(fitter.cell_weights) for fitter in fitters)])
+        self.starts = np.cumsum([0, *(fitter.size for fitter in fitters)])
+        functions, cells, lengths, heights = zip(*(fitter.runs for fitter in fitters), strict=True)
+        self.runs = (
+            np.concatenate([own + start for own, start in zip(functions, self.starts, strict=False)]).astype(
+                np.uint32
+            ),
+            np.concatenate([own + offset for own, offset in zip(cells, self.offsets, strict=False)]).astype(
+                np.uint32
+            ),
+            np.concatenate(lengths).astype(np.uint32),
+            np.concatenate(heights),
+        )
+        scorers = [fitter.smoother.scorer for fitter in fitters]
+        self.ranks = np.array([len(scorer) if scorer.ndim == 2 else -1 for scorer in scorers])
+        self.scorers = np.concatenate([scorer.ravel() for scorer in scorers])
+        self.monotone = [
+            k for k, term in enumerate(self.terms) if any(problem.columns[j].direction for j in term)
+        ]
+
+    def contest(self, g: np.ndarray) -> Contest:
+        return self.contest_from(self.basis_sums(g))
+
+    def follower(self) -> Follower:
+        return RunningSums(self)
+
+    def basis_sums(self, g: np.ndarray) -> np.ndarray:
+        """(outputs, all sizes) B'Wg for the bases of all terms, end to end."""
+        return _basis_sums(self.codes, self.offsets, *self.runs, self.starts[-1], g, self.problem.weights)
+
+    def contest_from(self, sums: np.ndarray) -> Contest:
+        gains, held = _gains(self.scorers, self.ranks, self.starts, sums), {}
+        for k in self.monotone:
+            fitter, own = self.fitters[k], sums[:, self.starts[k] : self.starts[k + 1]]
+            held[k] = _made_monotone(fitter.smoother.solve(own), fitter, self.problem)
+            gains[k] = np.sum(held[k] * (2 * own - held[k] @ fitter.gram))
+
+        def candidate(k: int) -> OnBasis:
+            fitter, own = self.fitters[k], sums[:, self.starts[k] : self.starts[k + 1]]
+            return fitter.blank.with_coefficients(held[k] if k in held else fitter.smoother.solve(own))
+
+        return Contest(self.terms, gains, candidate)
+
+
+class RunningSums:
+    """One run's B'Wg. Where g is linear in F, it is updated from a winner's cross-products without the rows."""
+
+    def __init__(self, entrants: LeastSquares) -> None:
+        self.entrants, self.sums, self.shifts = entrants, np.empty((0, 0)), 0
+        self.wins: Counter[object] = Counter()
+        self.cross_products: dict[object, np.ndarray] = {}
+        self.room = CROSS_PRODUCT_BYTES
+
+    def __call__(self, g: np.ndarray, shift: Shift | None) -> Contest:
+        shifted = self._shifted(shift) if shift else None
+        self.sums = self.entrants.basis_sums(g) if shifted is None else shifted
+        return self.entrants.contest_from(self.sums)
+
+    def _shifted(self, shift: Shift) -> np.ndarray | None:
+        weak, entrants = shift.weak, self.entrants
+        if not isinstance(weak, OnBasis):
+            return None
+        self.shifts += 1
+        if (products := self.cross_products.get(key := weak.merges_by)) is None:
+            self.wins[key] += 1
+            size = weak.coefficients.shape[1]
+            cost_in_rounds = 5 + size * len(entrants.runs[-1]) / (
+                len(entrants.runs[-1]) + 2 * entrants.codes.size
+            )
+            if self.wins[key] < cost_in_rounds or 8 * size * self.sums.size > self.room:
+                return None
+            design = _by_function(*weak.design(shift.rows), size)
+            products = self.cross_products[key] = _cross_products(
+                entrants.codes,
+                entrants.offsets,
+                *entrants.runs,
+                entrants.starts[-1],
+                size,
+                *design,
+                entrants.problem.weights,
+            )
+            self.room -= products.nbytes
+        if self.shifts % FRESH_SUMS_EVERY == 0:
+            return None
+        return _less_product(self.sums, products, weak.coefficients, shift.step)
+
+
+def _made_monotone(coefficients: np.ndarray, fitter: Fitter, problem: Problem) -> np.ndarray:
+    """The nearest coefficients that only rise or only fall where they must, as their B-splines then do."""
+    shape = [size for _, size in fitter.sides]
+    result, mass = coefficients.reshape(-1, *shape).copy(), fitter.gram.sum(axis=0).reshape(shape)
+    for axis, (j, (ordered, _)) in enumerate(zip(fitter.term, fitter.sides, strict=True)):
+        # The same weights for every line, so that mending one direction cannot spoil the other.
+        weights = (
+            np.moveaxis(mass, axis, 0).reshape(shape[axis], -1).sum(axis=1)[:ordered] + 1e-9 * mass.sum()
+        )
+        for output, direction in enumerate(problem.columns[j].direction):
+            for line in np.atleast_2d(np.moveaxis(result[output], axis, -1)):
+                line[:ordered] = isotonic_regression(
+                    line[:ordered], weights=weights, increasing=direction > 0
+                ).x
+    return result.reshape(coefficients.shape)
+
+
+def gram(design: Design, weights: np.ndarray, size: int) -> np.ndarray:
+    """(size, size) B'WB."""
+    return _gram(*design, weights, size)
+
+
+@kernel
+def _gram(functions: np.ndarray, heights: np.ndarray, weights: np.ndarray, size: int) -> np.ndarray:
+    total = np.zeros((size, size))
+    for i in range(len(weights)):
+        for a in range(functions.shape[1]):
+            for b in range(functions.shape[1]):
+                total[functions[i, a], functions[i, b]] += weights[i] * heights[i, a] * heights[i, b]
+    return total
+
+
+@kernel
+def _by_function(
+    functions: np.ndarray, heights: np.ndarray, size: int
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The function, point and height of every non-zero entry of a design, sorted by function and then point."""
+    ends = np.zeros(size + 1, np.int64)
+    for i in range(len(functions)):
+        for k in range(functions.shape[1]):
+            ends[functions[i, k] + 1] += heights[i, k] != 0
+    for function in range(size):
+        ends[function + 1] += ends[function]
+    which, points, values = np.empty(ends[-1], np.int32), np.empty(ends[-1], np.int32), np.empty(ends[-1])
+    for i in range(len(functions)):
+        for k in range(functions.shape[1]):
+            if heights[i, k] != 0:
+                at = ends[functions[i, k]]
+                which[at], points[at], values[at] = functions[i, k], i, heights[i, k]
+                ends[functions[i, k]] += 1
+    return which, points, values
+
+
+@kernel
+def _add_runs(
+    functions: np.ndarray,
+    firsts: np.ndarray,
+    lengths: np.ndarray,
+    heights: np.ndarray,
+    cells: np.ndarray,
+    sums: np.ndarray,
+) -> None:
+    at = np.uint64(0)  # unsigned indices spare the check for negative ones
+    for run in range(len(firsts)):
+        total, first = 0.0, np.uint64(firsts[run])
+        for i in range(np.uint64(lengths[run])):
+            total += heights[at + i] * cells[first + i]
+        sums[functions[run]] += total
+        at += np.uint64(lengths[run])
+
+
+@kernel
+def _basis_sums(
+    codes: np.ndarray,
+    offsets: np.ndarray,
+    functions: np.ndarray,
+    firsts: np.ndarray,
+    lengths: np.ndarray,
+    heights: np.ndarray,
+    size: int,
+    g: np.ndarray,
+    weights: np.ndarray,
+) -> np.ndarray:
+    sums, amounts = np.zeros((len(g), size)), np.empty(len(weights))
+    for output in range(len(g)):
+        for i in range(len(weights)):
+            amounts[i] = weights[i] * g[output, i]
+        cells = np.zeros(offsets[-1])
+        add_by_bin(codes, offsets, amounts, None, cells)
+        _add_runs(functions, firsts, lengths, heights, cells, sums[output])
+    return sums
+
+
+@kernel
+def _cross_products(
+    codes: np.ndarray,
+    offsets: np.ndarray,
+    functions: np.ndarray,
+    firsts: np.ndarray,
+    lengths: np.ndarray,
+    heights: np.ndarray,
+    size: int,
+    winners_size: int,
+    winners_functions: np.ndarray,
+    rows: np.ndarray,
+    winners_heights: np.ndarray,
+    weights: np.ndarray,
+) -> np.ndarray:
+    """(winner's size, size) the basis sums of each of the winner's basis functions."""
+    products, amounts, first = np.zeros((winners_size, size)), np.empty(len(rows)), 0
+    for at in range(len(rows)):
+        amounts[at] = weights[rows[at]] * winners_heights[at]
+        if at + 1 == len(rows) or winners_functions[at + 1] != winners_functions[at]:
+            cells = np.zeros(offsets[-1])
+            add_by_bin(codes, offsets, amounts[first : at + 1], rows[first : at + 1].view(np.uint32), cells)
+            _add_runs(functions, firsts, lengths, heights, cells, products[winners_functions[at]])
+            first = at + 1
+    return products
+
+
+@kernel
+def _gains(scorers: np.ndarray, ranks: np.ndarray, starts: np.ndarray, sums: np.ndarray) -> np.ndarray:
+    """A rank of -1 marks a diagonal scorer."""
+    gains, at = np.zeros(len(ranks)), 0
+    for j in range(len(gains)):
+        size = starts[j + 1] - starts[j]
+        for output in range(len(sums)):
+            own = sums[output, starts[j] : starts[j + 1]]
+            for k in range(size if ranks[j] < 0 else 0):
+                gains[j] += (own[k] * scorers[at + k]) ** 2
+            for k in range(ranks[j]):
+                gains[j] += dot(own, scorers[at + k * size :]) ** 2
+        at += size * abs(ranks[j])
+    return gains
+
+
+@kernel
+def _less_product(
+    sums: np.ndarray, products: np.ndarray, coefficients: np.ndarray, step: float
+) -> np.ndarray:
+    result = sums.copy()
+    for output in range(len(sums)):
+        for k in range(len(products)):
+            amount = step * coefficients[output, k]
+            for i in range(sums.shape[1]):
+                result[output, i] -= amount * products[k, i]
+    return result

@@ -1,0 +1,71 @@
+"""Penalised least squares, with the penalty's weight set to reach given degrees of freedom."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.linalg import eigh
+from scipy.optimize import brentq
+
+RANK_TOLERANCE = 1e-11
+
+
+class Smoother(NamedTuple):
+    """For basis sums s = B'Wg and z = `directions` s, the coefficients are `directions`' (`kept` z).
+
+    The directions are orthonormal on the rows. A vector of them stands for a diagonal matrix.
+    """
+
+    directions: np.ndarray
+    kept: np.ndarray  # the eigenvalues of the smoother matrix S
+
+    def solve(self, sums: np.ndarray) -> np.ndarray:
+        """(outputs, size) coefficients from (outputs, size) sums."""
+        if self.directions.ndim == 1:
+            return sums * (self.directions**2 * self.kept)
+        return (sums.dot(self.directions.T) * self.kept).dot(self.directions)
+
+    @property
+    def scorer(self) -> np.ndarray:
+        """The gain is |`scorer` s|²."""
+        return (self.directions.T * np.sqrt(self.kept * (2 - self.kept))).T
+
+
+def penalised(gram: np.ndarray, penalty: np.ndarray, df: float | None) -> Smoother:
+    """`gram` is B'WB, and c'Pc is the roughness of coefficients c under the `penalty` P."""
+    if penalty.any():
+        penalty = penalty * (gram.trace() / penalty.trace())
+    # A function with neither rows nor a penalty, as in a column with no values, is held at zero.
+    penalty = penalty + np.diag(gram.diagonal() + penalty.diagonal() == 0)
+    # In these directions both matrices are diagonal: `seen` and 1 - `seen` (Demmler and Reinsch).
+    seen, vectors = eigh(gram, gram + penalty, check_finite=False)
+    vectors, seen = vectors[:, seen > RANK_TOLERANCE], seen[seen > RANK_TOLERANCE]
+    return Smoother(np.ascontiguousarray((vectors / np.sqrt(seen)).T), shrinkage((1 / seen - 1).clip(0), df))
+
+
+def ridge_on_levels(weights: np.ndarray, df: float | None) -> Smoother:
+    """Levels do not overlap, so each is shrunk on its own, however many there are."""
+    seen, directions, kept = weights > 0, np.zeros(len(weights)), np.zeros(len(weights))
+    directions[seen], kept[seen] = weights[seen] ** -0.5, shrinkage(1 / weights[seen], df)
+    return Smoother(directions, kept)
+
+
+def from_prior(gram: np.ndarray, shapes: np.ndarray, df: float, most: int) -> Smoother:
+    """A ridge on the weights of `shapes`, which are (size, shapes) coefficients, in its `most` main directions."""
+    seen, vectors = eigh(shapes.T @ gram @ shapes, check_finite=False, driver="evd")
+    main = np.flatnonzero(seen > 1e-9 * gram.sum() * np.mean(shapes**2) + 1e-300)[-most:]
+    directions = (shapes @ vectors[:, main] / np.sqrt(seen[main])).T
+    return Smoother(np.ascontiguousarray(directions), shrinkage(1 / seen[main], df))
+
+
+def shrinkage(roughness: np.ndarray, df: float | None) -> np.ndarray:
+    """The eigenvalues of an S with trace(2S - S'S) = df. With None, or too few of them, there is no penalty."""
+    if df is None or len(roughness) <= df:
+        return np.ones(len(roughness))
+    relative = roughness / (np.sort(roughness)[int(df)] + 1e-300)
+
+    def excess(log_weight: float) -> float:
+        lost = 1 - 1 / (1 + np.exp(log_weight) * relative)
+        return len(lost) - lost.dot(lost) - df
+
+    log_weight = brentq(excess, -30, 30, xtol=1e-12) if excess(30) < 0 < excess(-30) else 0.0
+    return 1 / (1 + np.exp(log_weight) * relative)

@@ -1,0 +1,193 @@
+"""A run judged by its folds: the error curve, the best round, and predictions for rows not trained on."""
+
+from collections.abc import Collection
+from functools import cached_property
+
+import numpy as np
+from scipy.special import stdtrit
+
+from gbviz.boosting.ensemble import Ensemble
+from gbviz.boosting.problem import Problem, Term
+from gbviz.modelling.bands import half_widths, term_grid
+from gbviz.modelling.dataset import Dataset
+from gbviz.modelling.findings import Band, Importance, Verdict
+from gbviz.modelling.model import Model
+from gbviz.modelling.ranges import Ranges
+
+AS_GOOD = 0.25  # standard errors of the difference between two rounds
+SURE = 0.975
+IMPORTANCE_ROWS = 4000  # a fold
+
+
+class Evidence:
+    """`ensembles` has a run for each of `data.folds`. Without folds, nothing is tested."""
+
+    def __init__(self, model: Model, data: Dataset, problem: Problem, ensembles: list[Ensemble]) -> None:
+        self.model, self.data, self.problem, self.ensembles = model, data, problem, ensembles
+        self.tests = [np.flatnonzero(fold.test) for fold in data.folds]
+        self.tested = np.concatenate([np.empty(0, int), *self.tests])  # the rows, in the order of every score
+        self._sizes = np.array([data.weights[rows].sum() for rows in self.tests])
+        self.curves = np.array([self._curve(*fold) for fold in zip(ensembles, self.tests, strict=True)])
+        self.errors: list[float] = np.average(self.curves, 0, self._sizes).tolist() if ensembles else []
+        several = len(ensembles) > 1
+        self.spreads: list[float] = _standard_errors(self.curves).tolist() if several else []
+        self.best_round = self._pick(np.arange(len(ensembles))) if ensembles else model.last_round
+        # Each fold at the round that the others would pick, so that no row has a say in its own score.
+        self.fair_rounds = [
+            self._pick(np.delete(np.arange(len(ensembles)), k)) if several else self.best_round
+            for k in range(len(ensembles))
+        ]
+
+    def at(self, m: int | None) -> "AtRound":
+        """None is the best round."""
+        return AtRound(self, self.best_round if m is None else m)
+
+    def _curve(self, ensemble: Ensemble, rows: np.ndarray) -> np.ndarray:
+        """(rounds + 1,) a fold's held-out error. One that stopped early stays as it ended."""
+        x, y = (part.take(rows, axis=1) for part in (self.problem.x, self.problem.y))
+        shares, length = self.data.weights[rows] / self.data.weights[rows].sum(), self.model.last_round + 1
+        errors = [
+            self.model.family.error(y, f, shares)
+            for f, _ in zip(ensemble.stages(x), range(length), strict=False)
+        ]
+        return np.fmin(errors + errors[-1:] * (length - len(errors)), 1e150)
+
+    def _pick(self, folds: np.ndarray) -> int:
+        """The earliest round that these folds cannot tell from their best."""
+        errors = np.average(self.curves[folds], 0, self._sizes[folds])
+        best = int(errors.argmin())
+        if len(folds) < 2:
+            return best
+        noise = _standard_errors(self.curves[folds] - self.curves[folds, best, None])
+        return int(np.argmax(errors <= errors[best] + AS_GOOD * noise))
+
+
+class AtRound:
+    """The findings at round m, each worked out when it is first asked for."""
+
+    def __init__(self, evidence: Evidence, m: int) -> None:
+        self.evidence, self.m = evidence, m
+        self._model, self._data, self._problem = evidence.model, evidence.data, evidence.problem
+        self._y, self._weights = (
+            self._problem.y.take(evidence.tested, axis=1),
+            self._data.weights[evidence.tested],
+        )
+
+    @cached_property
+    def scores(self) -> np.ndarray:
+        """(outputs, tested rows) F, each from a run that did not train on the row.
+
+        At the best round they allow for its having been picked on these same rows.
+        """
+        evidence = self.evidence
+        return self._scores(
+            evidence.fair_rounds if self.m == evidence.best_round else [self.m] * len(evidence.tests)
+        )
+
+    @cached_property
+    def baseline_scores(self) -> np.ndarray:
+        """The same for one guess for all."""
+        return self._scores([0] * len(self.evidence.tests))
+
+    @cached_property
+    def verdict(self) -> Verdict | None:
+        if not self.evidence.ensembles:
+            return None
+        ours, guess = (self._model.family.row_errors(self._y, f) for f in (self.scores, self.baseline_scores))
+        base = np.average(guess, weights=self._weights) or 1.0
+        gain = 1 - np.average(ours, weights=self._weights) / base
+        # The standard error of a ratio, which wild rows move far less than they move either mean.
+        _, error, surely = self.mean_and_error(((1 - gain) * guess - ours) / base, self.evidence.tested)
+        return Verdict(float(gain), error, bool(self.m > 0 and gain > surely))
+
+    @cached_property
+    def importance(self) -> Importance | None:
+        if not self.evidence.ensembles:
+            return None
+        return self.importance_of([[j] for j in range(len(self._data.features))])
+
+    def importance_of(self, groups: list[list[int]]) -> Importance:
+        """For groups of features that are hidden together, such as near twins."""
+        family, data = self._model.family, self._data
+        hidden: list[Collection[int]] = [
+            [j for j, one in enumerate(data.inputs) if one.source in group] for group in groups
+        ]
+        samples = [rows[:: len(rows) // IMPORTANCE_ROWS + 1] for rows in self.evidence.tests]
+        rises = []
+        for ensemble, rows in zip(self.evidence.ensembles, samples, strict=True):
+            x, y = (part.take(rows, axis=1) for part in (self._problem.x, self._problem.y))
+            f = ensemble.score(x, self.m)
+            told = family.row_errors(y, f)
+            rises.append(
+                [
+                    family.row_errors(y, f + change) - told
+                    for change in ensemble.changes_without(x, self.m, hidden)
+                ]
+            )
+        base, rows = self.evidence.errors[0] or 1, np.concatenate(samples)
+        means, errors, surely = np.array(
+            [self.mean_and_error(own / base, rows) for own in np.hstack(rises)]
+        ).T
+        return Importance(means, errors, means > surely)
+
+    def mean_and_error(self, values: np.ndarray, rows: np.ndarray) -> tuple[float, float, float]:
+        """The weighted mean of a value for each row, its standard error, and what chance could give.
+
+        The rows of one unit count as one observation.
+        """
+        shares = self._data.weights[rows] / self._data.weights[rows].sum()
+        units = np.unique(self._data.units[rows], return_inverse=True)[1]
+        mean, freedom = float(values @ shares), max(int(units.max()), 1)
+        error = float(np.sqrt(np.sum(np.bincount(units, shares * (values - mean)) ** 2) * (1 + 1 / freedom)))
+        return mean, error, float(stdtrit(freedom, SURE)) * error + 1e-12 if units.max() else np.inf
+
+    @cached_property
+    def ranges(self) -> Ranges | None:
+        family, data, evidence = self._model.family, self._data, self.evidence
+        if family.for_classes or not evidence.ensembles:
+            return None
+        multiplies = family.task == "amount"
+        if not (data.series and data.tests_later_rows):
+            return Ranges.learn(family.predict(self.scores)[0], self._y[0], self._weights, multiplies)
+        # A fold can be judged on all later rows, not only its own, which shows how misses grow with time.
+        stamps, forecasts = data.encoded[data.series.date], []
+        for ensemble, fold in zip(evidence.ensembles, data.folds, strict=True):
+            ahead = stamps - np.nanmax(stamps[fold.train])
+            rows = np.flatnonzero((ahead > 0) & (ahead <= 2 * np.nanmax(ahead[fold.test])))
+            predicted = family.predict(ensemble.score(self._problem.x[:, rows], self.m))[0]
+            forecasts.append([predicted, self._problem.y[0, rows], data.weights[rows], ahead[rows]])
+        predicted, actual, weights, ahead = np.hstack(forecasts)
+        last = data.features[data.series.date].high
+        return Ranges.learn_ahead(predicted, actual, weights, multiplies, ahead, data.series.date, last)
+
+    @cached_property
+    def bands(self) -> dict[Term, Band]:
+        singles = [(j,) for j in range(len(self._data.inputs))]
+        terms = dict.fromkeys([*singles, *self._model.ensemble.terms(self.m)])
+        grids = {term: term_grid(self._data.inputs, term, self._problem.x) for term in terms}
+        return {
+            term: Band(grids[term], widths[self._model.focus])
+            for term, widths in self.half_widths(grids).items()
+        }
+
+    def half_widths(self, grids: dict[Term, np.ndarray]) -> dict[Term, np.ndarray]:
+        """(outputs, points) for the band around each term's effect, on a grid of (its inputs, points)."""
+        data, family = self._data, self._model.family
+        if self.evidence.ensembles:
+            noise = family.score_noise(self._y, self.scores, self._weights)
+        else:
+            noise = family.score_noise(
+                self._problem.y, self._model.ensemble.score(data.x, self.m), data.weights
+            )
+        # Folds that nest in time share their rows unevenly, so their differences are no jackknife.
+        folds = [] if data.tests_later_rows else self.evidence.ensembles
+        return half_widths(grids, [ensemble.effects(grids, self.m) for ensemble in folds], data, noise)
+
+    def _scores(self, rounds: list[int]) -> np.ndarray:
+        folds = zip(self.evidence.ensembles, self.evidence.tests, rounds, strict=True)
+        scores = [ensemble.score(self._problem.x[:, rows], m) for ensemble, rows, m in folds]
+        return np.hstack([np.empty((self._problem.outputs, 0)), *scores])
+
+
+def _standard_errors(by_fold: np.ndarray) -> np.ndarray:
+    return by_fold.std(axis=0, ddof=1) / len(by_fold) ** 0.5

@@ -1,0 +1,119 @@
+"""Dates that index time: which parts their span and spacing support, and whether the table is a series."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+
+from gbviz.modelling.features import Feature
+from gbviz.modelling.inputs import DAY, YEAR
+
+FEWEST_DATES = 12
+SEASON_YEARS = 1.4  # with less, a season cannot be told from the trend
+TREND_SPAN = 0.5 * YEAR
+TREND_PIECES = 16
+_BIRTH = re.compile(r"(?i)birth|born|(?<![a-z])dob(?![a-z])|geburt|naissance|nacimiento|出生|生日")
+_CLOCK = re.compile(r"(?i)(?<![a-z])(?:hours?|hr|minutes?|time)(?![a-z])")
+
+
+@dataclass(frozen=True, eq=False)
+class Series:
+    """One row for each date, or for each date and shop."""
+
+    date: int  # the feature
+    keys: tuple[int, ...]  # the features that tell the series apart
+    dates: np.ndarray  # the distinct ones, rising
+
+    @property
+    def spacing(self) -> float:
+        return float(np.median(np.diff(self.dates)))
+
+    @property
+    def trend_span(self) -> float:
+        """The shortest time in which the trend may change course. Any shorter and it would take the seasons."""
+        span = float(np.ptp(self.dates))
+        return max(TREND_SPAN if span >= SEASON_YEARS * YEAR else span / TREND_PIECES, 2 * self.spacing)
+
+    def next_dates(self, count: int) -> pd.DatetimeIndex:
+        """The dates that follow, at the same spacing, leaving out weekdays and hours that never occur."""
+        known = pd.DatetimeIndex(self.dates.astype("datetime64[ms]"))
+        last, steps = known[-1], range(1, count + 1)
+        if self.spacing >= 28 * DAY and (known.is_month_end.all() or known.day.nunique() <= 3):
+            months = round(self.spacing / (YEAR / 12))
+            offset = pd.offsets.MonthEnd if known.is_month_end.all() else lambda n: pd.DateOffset(months=n)
+            return pd.DatetimeIndex([last + offset(k * months) for k in steps])
+        stamps = self.dates[-1] + self.spacing * np.arange(1, 50 * count + 1)
+        if self.spacing <= DAY and np.ptp(self.dates) >= 14 * DAY and DAY % self.spacing == 0:
+            stamps = stamps[np.isin(stamps % (7 * DAY), self.dates % (7 * DAY))]
+        return pd.DatetimeIndex(stamps[:count].astype("datetime64[ms]"))
+
+    def year_before(self, stamps: np.ndarray) -> np.ndarray:
+        """The same period last year: the same month, or for days and weeks the same weekday."""
+        if self.spacing < 28 * DAY:
+            return stamps - 364 * DAY
+        nearest = np.searchsorted(self.dates, stamps - YEAR - 10 * DAY).clip(0, len(self.dates) - 1)
+        return np.where(
+            np.abs(self.dates[nearest] - stamps + YEAR) < 10 * DAY, self.dates[nearest], stamps - YEAR
+        )
+
+
+def find_series(features: Sequence[Feature], x: np.ndarray) -> Series | None:
+    for j, feature in enumerate(features):
+        known = ~np.isnan(x[j])
+        if not feature.is_date or known.mean() < 0.95 or _BIRTH.search(feature.name):
+            continue
+        dates = np.unique(x[j, known])
+        if (
+            len(dates) >= FEWEST_DATES
+            and _is_regular(dates)
+            and (keys := _keys(features, x[:, known], j)) is not None
+        ):
+            return Series(j, keys, dates)
+    return None
+
+
+def date_parts(feature: Feature, stamps: np.ndarray, is_series: bool) -> list[str]:
+    """None for a date that is no time index, such as a birth date: it enters as the number that it is."""
+    dates = np.unique(stamps[~np.isnan(stamps)]) if feature.is_date else stamps[:0]
+    if len(dates) < FEWEST_DATES or _BIRTH.search(feature.name):
+        return []
+    span, spacing = np.ptp(dates), np.median(np.diff(dates))
+    busy = len(np.unique(dates // DAY)) >= 0.3 * span / DAY or _is_regular(dates)
+    if not (is_series or (busy and span < 30 * YEAR)):
+        return []
+    supported = {
+        "time of year": span >= SEASON_YEARS * YEAR and spacing < 28 * DAY,
+        "month": span >= SEASON_YEARS * YEAR and 28 * DAY <= spacing < 200 * DAY,
+        "weekday": span >= 14 * DAY and spacing < 4 * DAY,
+        "time of day": span >= 2 * DAY and spacing < DAY and len(np.unique(dates % DAY)) > 1,
+    }
+    seasons = [part for part, holds in supported.items() if holds]
+    return ["trend", *seasons] if seasons or is_series else []
+
+
+def _is_regular(dates: np.ndarray) -> bool:
+    """Weekends, holidays and a few missing dates may leave gaps."""
+    gaps = np.diff(dates)
+    return bool(np.mean(np.abs(gaps / np.median(gaps) - 1) < 0.15) >= 0.7)
+
+
+def _keys(features: Sequence[Feature], x: np.ndarray, date: int) -> tuple[int, ...] | None:
+    """The fewest features that, with the date, name each row once and have most of their dates filled."""
+    rows, dates = x.shape[1], len(np.unique(x[date]))
+    counts = {
+        j: count
+        for j, feature in enumerate(features[:50] if dates < 0.99 * rows else ())
+        if not feature.is_date and not _CLOCK.search(feature.name) and not (x[j] % 1).any()
+        if 1 < (count := len(pd.unique(x[j]))) <= 2 * rows / dates
+    }
+    labels_first = sorted(counts, key=lambda j: not features[j].is_category)[:8]
+    for keys in (keys for size in range(3) for keys in combinations(labels_first, size)):
+        if np.prod([counts[j] for j in keys]) * dates >= 0.99 * rows:
+            table = pd.DataFrame(x[[date, *keys]].T)
+            panels = len(table.iloc[:, 1:].drop_duplicates()) if keys else 1
+            if table.duplicated().mean() <= 0.01 and rows >= 0.5 * panels * dates:
+                return keys
+    return None
