@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gbviz.boosting.learners.trees import Tree
+from gbviz.boosting.terms.trees import Tree
 
 
 class Condition(NamedTuple):

@@ -65,4 +65,4 @@ def with_predictions(model: Model, rows: NewRows, m: int) -> pd.DataFrame:
     name = f"{model.target.prediction_name} (round {m})"
     while label_key(name) in taken:
         name += " new"
-    return pd.concat([rows.cells, pd.Series(model.loss.predict(model.score(rows.x, m)), name=name)], axis=1)
+    return pd.concat([rows.cells, pd.Series(model.family.predict(model.score(rows.x, m)), name=name)], axis=1)

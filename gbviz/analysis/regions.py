@@ -6,8 +6,8 @@ import numpy as np
 
 from gbviz.analysis.conditions import Condition, path
 from gbviz.boosting.kernels import kernel
-from gbviz.boosting.learners.base import Rows, Weak
-from gbviz.boosting.learners.trees import Tree
+from gbviz.boosting.terms.trees import Tree
+from gbviz.boosting.terms.weak import Rows, Weak
 from gbviz.modelling.dataset import Dataset
 
 DAY_MS = 86_400_000

@@ -7,7 +7,7 @@ import pandas as pd
 
 from gbviz.analysis.run import Run
 from gbviz.boosting.kernels import add_multiple
-from gbviz.boosting.learners.base import Contest, Rows, Weak
+from gbviz.boosting.terms.weak import Contest, Rows, Weak
 
 WORKED_ROWS = 5
 
@@ -21,9 +21,9 @@ class RoundDetail:
         self.weak, self.step = model.learners[m - 1], model.steps[m - 1]
         self.y = run.data.y[:n]
         self.before = model.score(run.data.x[:, :n], m - 1)
-        self.g = model.loss.gradient(self.y, self.before)
+        self.g = model.family.gradient(self.y, self.before)
         self.h = self.weak.values(Rows(run.data.x))[:n]
-        self.r = model.loss.line_search(self.y, self.before, self.h, self.g)
+        self.r = model.family.line_search(self.y, self.before, self.h, self.g)
         # The same rows every round, spread over the target's range.
         self.worked = np.argsort(self.y, kind="stable")[
             np.unique(np.linspace(0.05, 0.95, WORKED_ROWS) * n // 1).astype(int)
@@ -44,7 +44,7 @@ class RoundDetail:
             return self._contest.candidate(j) if self._contest.gains[j] > 0 else None
 
     def error_at(self, r: float) -> float:
-        return min(self.run.model.loss.error(self.y, add_multiple(self.before, r, self.h)), 1e300)
+        return min(self.run.model.family.error(self.y, add_multiple(self.before, r, self.h)), 1e300)
 
     def worked_table(self) -> pd.DataFrame:
         """Indexed by the row's number in the table, from 1."""
@@ -57,5 +57,5 @@ class RoundDetail:
 def constant_search(run: Run) -> tuple[np.ndarray, np.ndarray]:
     """Constants around r_0, and the training error of each."""
     model, y = run.model, run.data.y[: run.data.n_train]
-    constants = model.start + np.linspace(-1, 1, 41) * (1 if model.loss.raw_name else y.std())
-    return constants, np.array([model.loss.error(y, np.full(len(y), r)) for r in constants])
+    constants = model.start + np.linspace(-1, 1, 41) * (1 if model.family.raw_name else y.std())
+    return constants, np.array([model.family.error(y, np.full(len(y), r)) for r in constants])

@@ -26,14 +26,17 @@ class Run:
         self.largest_changes: list[float] = []  # in any training row's prediction
         self.lock = threading.Lock()  # a cancelled page may still be finishing its slice
         self._rounds, self._finder = training.rounds(), Regions(self.data)
-        self._predicted = self.model.loss.predict(np.full(self.data.n_train, self.model.start))
+        self._predicted = self.model.family.predict(np.full(self.data.n_train, self.model.start))
 
     def advance(self, seconds: float = np.inf) -> bool:
         """Fit for about this long. Returns whether the run is complete."""
         with self.lock:
             deadline = time.monotonic() + seconds
             for played in self._rounds:
-                before, self._predicted = self._predicted, self.model.loss.predict(played.f[: len(played.g)])
+                before, self._predicted = (
+                    self._predicted,
+                    self.model.family.predict(played.f[: len(played.g)]),
+                )
                 self.regions.append(self._finder.busiest(played.weak, played.g, before, self._predicted))
                 self.largest_changes.append(float(np.abs(self._predicted - before).max()))
                 self.rescales.append(dot(played.g, played.h) / (dot(played.h, played.h) or 1))

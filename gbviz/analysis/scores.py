@@ -22,7 +22,7 @@ class Scored(NamedTuple):
 def score_rows(model: Model, data: Dataset, m: int) -> Scored:
     rows = slice(data.n_train if data.n_held_out else 0, None)
     f = model.score(data.x[:, rows], m)
-    return Scored(bool(data.n_held_out), data.y[rows], data.actual[rows], f, model.loss.predict(f))
+    return Scored(bool(data.n_held_out), data.y[rows], data.actual[rows], f, model.family.predict(f))
 
 
 def measures(model: Model, rows: Scored, threshold: float = 0.5) -> dict[str, float | None]:
@@ -31,7 +31,7 @@ def measures(model: Model, rows: Scored, threshold: float = 0.5) -> dict[str, fl
         return {
             "Accuracy": float(np.mean((rows.predicted >= threshold) == rows.actual)),
             "AUC": _area_under_curve(rows.actual, rows.f),
-            "Log loss": model.loss.error(rows.y, rows.f),
+            "Log loss": model.family.error(rows.y, rows.f),
         }
     misses, variance = rows.actual - rows.predicted, rows.actual.var()
     return {

@@ -5,12 +5,13 @@ from functools import cached_property
 
 import pandas as pd
 
-from gbviz.boosting.losses import LOSSES
+from gbviz.boosting.families import FAMILIES
+from gbviz.errors import InputError
 from gbviz.modelling.features import kind_of
 from gbviz.modelling.roles import guess_target, usable_features
 from gbviz.modelling.spec import Spec
 from gbviz.modelling.target import MAX_CLASSES, classes_of, holds_classes
-from gbviz.modelling.training import default_loss
+from gbviz.modelling.training import Training
 
 
 @dataclass(frozen=True)
@@ -21,7 +22,7 @@ class TargetFacts:
     usable: list[str]  # the default features
 
     def suits(self, loss: str) -> bool:
-        return bool(self.classes) if LOSSES[loss].for_classes else self.is_number
+        return bool(self.classes) if FAMILIES[loss].for_classes else self.is_number
 
 
 @dataclass(eq=False)
@@ -39,12 +40,13 @@ class Guesses:
         if target not in self._facts:
             column = self.table[target]
             others = {str(name): other for name, other in self.table.items() if name != target}
+            usable = usable_features(others)
             has_classes = holds_classes(column) and column.nunique() <= MAX_CLASSES
             self._facts[target] = TargetFacts(
-                default_loss(column),
+                default_loss(self.table, target, usable),
                 classes_of(column) if has_classes else [],
                 kind_of(column) == "number",
-                usable_features(others),
+                usable,
             )
         return self._facts[target]
 
@@ -63,7 +65,7 @@ class Guesses:
         wanted = set(facts.usable if spec.features is None or are_elsewhere else spec.features)
         features = tuple(name for name in columns if name in wanted - {target, weights, groups})
         positive, pairs = None, spec.pairs
-        if LOSSES[loss].for_classes and facts.classes:
+        if FAMILIES[loss].for_classes and facts.classes:
             positive = spec.positive if spec.positive in facts.classes else facts.classes[0]
         if isinstance(pairs, tuple):
             pairs = tuple(pair for pair in pairs if set(pair) <= set(features))
@@ -80,3 +82,13 @@ class Guesses:
             monotone={name: spec.monotone[name] for name in numbers},
             pairs=pairs,
         )
+
+
+def default_loss(table: pd.DataFrame, target: str, features: list[str]) -> str:
+    """The one that `gbviz.fit` would pick. Features bear on it only if they make a dated series."""
+    dated = any(kind_of(table[name]) == "date" for name in features)
+    try:
+        training = Training(table, target, features if dated else features[:1], learner="linear", rounds=0)
+    except InputError:  # the fit itself will say what is wrong
+        return "logistic" if holds_classes(table[target]) else "squared"
+    return training.model.settings.loss

@@ -6,7 +6,7 @@ import numpy as np
 
 from gbviz.analysis.effects import is_additive, ranked_features
 from gbviz.analysis.run import Run
-from gbviz.boosting.learners.base import Rows
+from gbviz.boosting.terms.weak import Rows
 from gbviz.player.serialize import Frames
 from gbviz.present.axes import feature_axis, union, window
 
@@ -45,7 +45,7 @@ class Animation:
         self.rows = np.concatenate([self.train, self.held])
         self._h = self._values(np.ascontiguousarray(data.x[:, self.rows]))
         self._f = self._accumulate(self._h)
-        predicted = model.loss.predict(self._f)
+        predicted = model.family.predict(self._f)
         self.limits = (0.0, 1.0) if model.positive else union(window(data.y), _over_rounds(predicted))
         self.predictions = Frames(predicted, self.limits)
 
@@ -59,7 +59,7 @@ class Animation:
         """g_m on the training rows, and its range from each of a few rounds on. Round 0 shows g_1."""
         before = self._f[np.maximum(np.arange(len(self._f)) - 1, 0), : len(self.train)]
         y = np.tile(self.run.data.y[self.train], len(before))
-        g = self.run.model.loss.gradient(y, before.ravel()).reshape(before.shape)
+        g = self.run.model.family.gradient(y, before.ravel()).reshape(before.shape)
         ranges = [(0, _over_rounds(g))]
         # The axis stands still until the residuals are too small to see, and then closes in.
         reach = np.maximum.accumulate(np.maximum(g.max(axis=1), -g.min(axis=1))[::-1])[::-1]
@@ -85,12 +85,12 @@ class Animation:
         """The prediction along feature j, averaged over the other features."""
         means = np.array([0, *(weak.mean for weak in self.run.model.learners)])[:, None]
         f = self._accumulate(means + self._effects[1][j][:, : len(self.axes[j].grid)])
-        return Frames(self.run.model.loss.predict(f), self.limits)
+        return Frames(self.run.model.family.predict(f), self.limits)
 
     def surface(self, across: np.ndarray, up: np.ndarray) -> Frames:
         """The prediction at every pair of values of the two features, row by row."""
         f = self._accumulate(self._values(np.array([part.ravel() for part in np.meshgrid(across, up)])))
-        return Frames(self.run.model.loss.predict(f), self.limits)
+        return Frames(self.run.model.family.predict(f), self.limits)
 
     @cached_property
     def _effects(self) -> tuple[np.ndarray, dict[int, np.ndarray]]:

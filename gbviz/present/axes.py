@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from gbviz.analysis.run import Run
-from gbviz.boosting.learners.curves import CurveLearner
+from gbviz.boosting.terms.curves import CurveLearner
 from gbviz.modelling.features import Feature
 from gbviz.modelling.model import Model
 from gbviz.present.theme import INK, LEARNER, Trace, axis, dots, line, literal, tint

@@ -31,7 +31,7 @@ MOST_BARS = 12
 
 
 def effects_caption(model: Model, m: int) -> str:
-    start = amount(model, float(model.loss.predict(np.array(baseline(model, m)))))
+    start = amount(model, float(model.family.predict(np.array(baseline(model, m)))))
     what = (
         name_and_unit(model.target.name)[0] if model.positive is None else f"the chance of “{model.positive}”"
     )
@@ -47,7 +47,7 @@ def effect_panels(run: Run, m: int, features: list[int]) -> list[Panel]:
     axes = {j: feature_axis(run, j, 160) for j in features}
     scale, unit = (1, name_and_unit(model.target.name)[1]) if model.positive is None else (100, " points")
     changes = {
-        j: scale * (model.loss.predict(base + effect) - model.loss.predict(np.array(base)))
+        j: scale * (model.family.predict(base + effect) - model.family.predict(np.array(base)))
         for j, effect in effects(model, m, {j: axes[j].grid for j in features}).items()
     }
     everything = np.concatenate([[0], *changes.values()])
@@ -62,7 +62,7 @@ def effect_panels(run: Run, m: int, features: list[int]) -> list[Panel]:
             *along.function(changes[j], feature_colour(j)),
         ]
         if (truth := run.true_curve(j, along.curve)) is not None:
-            traces.append(guide(along.curve, truth - model.loss.predict(np.array(base)), "Truth"))
+            traces.append(guide(along.curve, truth - model.family.predict(np.array(base)), "Truth"))
         note = f"Removed {max(shares[j], 0):.1%} of the training error" if shares[j] else "Not used so far"
         chart = figure(traces, along.layout(titled=False), y, 52, yaxis2=density_axis)
         panels.append(

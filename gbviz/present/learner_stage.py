@@ -2,9 +2,9 @@
 
 from gbviz.analysis.effects import along
 from gbviz.analysis.round_detail import RoundDetail
-from gbviz.boosting.learners.curves import Curve
-from gbviz.boosting.learners.sigmoids import Sigmoid
-from gbviz.boosting.learners.trees import Tree
+from gbviz.boosting.terms.curves import Curve
+from gbviz.boosting.terms.sigmoids import Sigmoid
+from gbviz.boosting.terms.trees import Tree
 from gbviz.present.axes import feature_axis
 from gbviz.present.conditions import ConditionWriter
 from gbviz.present.theme import LEARNER, Stage, axis, figure, line, panel, tint

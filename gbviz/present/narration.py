@@ -37,7 +37,7 @@ def sentences(run: Run) -> list[str]:
 
 
 def _start(model: Model) -> str:
-    guess = amount(model, float(model.loss.predict(np.array(model.start))))
+    guess = amount(model, float(model.family.predict(np.array(model.start))))
     name = name_and_unit(model.target.name)[0]
     what = (
         f"{name} is {guess}"
@@ -65,7 +65,7 @@ def _move(run: Run, m: int, writer: ConditionWriter) -> str:
 
 
 def _error(model: Model, m: int) -> str:
-    (name, before), (_, after) = map(model.loss.spoken_error, model.train_errors[m - 1 : m + 1])
+    (name, before), (_, after) = map(model.family.spoken_error, model.train_errors[m - 1 : m + 1])
     closeness = abs(after - before) / max(abs(before), 1e-300)
     if closeness < 1e-5:
         return f"{name} stayed at about {number(after)}"

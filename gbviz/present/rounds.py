@@ -143,7 +143,7 @@ def error_panel(model: Model, every: int = 100) -> Panel:
             ),
         ]
     y, how = _fitting_axis("", [train, held_out])
-    measure = model.loss.error_name
+    measure = model.family.error_name
     note = f"Stopped, as {model.stopped}." if model.stopped else f"A dot every {every:,} rounds."
     readings = Readings(model.last_round, values, marked.tolist())
     chart = Chart(
@@ -164,7 +164,7 @@ def compared_errors_panel(runs: Sequence[Run], every: int = 100) -> Panel:
                     line(place(np.arange(len(errors))), errors, colour, f"{letter} {rows}", 2.2, dash)
                 )
     note = "Lower is better."
-    if len({run.model.loss for run in runs}) > 1:
+    if len({run.model.family for run in runs}) > 1:
         note = "The losses differ, so this one measure serves for all runs."
     ends = [run.model.last_round for run in runs]
     y, how = _fitting_axis("", list(values.values()))

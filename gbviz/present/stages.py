@@ -5,8 +5,8 @@ import numpy as np
 from gbviz.analysis.effects import along, baseline, effects
 from gbviz.analysis.round_detail import RoundDetail, constant_search
 from gbviz.analysis.run import Run
-from gbviz.boosting.learners.base import Rows, Weak
-from gbviz.boosting.learners.trees import Tree
+from gbviz.boosting.terms.trees import Tree
+from gbviz.boosting.terms.weak import Rows, Weak
 from gbviz.present.axes import feature_axis, window
 from gbviz.present.effects import ranking_figure
 from gbviz.present.learner_stage import learner_stage
@@ -68,8 +68,8 @@ def _worked_rows(this: RoundDetail) -> Panel:
         note += (
             f" y is 1 for “{model.positive}” and −1 otherwise. F is a score: the chance is 1 / (1 + e^(−2F))."
         )
-    elif model.loss.raw_name:
-        note += f" F is the {model.loss.raw_name}, not the prediction itself."
+    elif model.family.raw_name:
+        note += f" F is the {model.family.raw_name}, not the prediction itself."
     rows = [[str(row), *map(_short, values)] for row, *values in table.itertuples()]
     return panel("Five real rows", Table(header, rows), note)
 
@@ -85,19 +85,21 @@ def _short(value: float) -> str:
 def start_stage(run: Run) -> Stage:
     model = run.model
     best = dots([model.start], model.train_errors[:1], FIT, "Best constant r₀", 13, 1)
-    chart = figure([line(*constant_search(run), DATA), best], axis("Constant r"), axis(model.loss.error_name))
+    chart = figure(
+        [line(*constant_search(run), DATA), best], axis("Constant r"), axis(model.family.error_name)
+    )
     return Stage(
         "The start",
         "Round 0 has no learner. It tries every constant guess and keeps the one with the least loss. "
         "Step to round 1 to see the four stages that every later round repeats.",
-        f"F₀ = r₀ = argmin Σ L(y, r) = {number(model.start, 4)},  where L = {model.loss.formula}",
+        f"F₀ = r₀ = argmin Σ L(y, r) = {number(model.start, 4)},  where L = {model.family.formula}",
         [panel("Error against the constant", chart)],
         1,
     )
 
 
 def residuals_stage(this: RoundDetail) -> Stage:
-    loss, data, shown = this.run.model.loss, this.run.data, _shown(this)
+    loss, data, shown = this.run.model.family, this.run.data, _shown(this)
     misses = data.actual[: len(this.g)] - loss.predict(this.before)
     ring = {"symbol": "circle-open"}
     pulls = [
@@ -168,7 +170,7 @@ def step_stage(this: RoundDetail) -> Stage:
     ]
     x = feature_axis(this.run, j, 200)
     before, after = (
-        model.loss.predict(baseline(model, k) + effects(model, k, {j: x.grid})[j]) for k in (m - 1, m)
+        model.family.predict(baseline(model, k) + effects(model, k, {j: x.grid})[j]) for k in (m - 1, m)
     )
     update = [*x.function(before, DATA, f"Before: F{last}", 2), *x.function(after, FIT, f"After: F{now}", 2)]
     step = number(this.step, 4)
@@ -186,7 +188,7 @@ def step_stage(this: RoundDetail) -> Stage:
         [
             panel(
                 "Error against the multiple",
-                figure(search, axis("Multiple r"), axis(model.loss.error_name), 78),
+                figure(search, axis("Multiple r"), axis(model.family.error_name), 78),
             ),
             panel("The update", figure(update, x.layout(), y), note),
         ],

@@ -1,7 +1,7 @@
 """A tree as boxes from left to right."""
 
 from gbviz.analysis.conditions import branch
-from gbviz.boosting.learners.trees import Tree
+from gbviz.boosting.terms.trees import Tree
 from gbviz.present.conditions import ConditionWriter
 from gbviz.present.theme import DATA, LEARNER, Branch, feature_colour
 from gbviz.present.words import count, signed

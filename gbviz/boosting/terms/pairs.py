@@ -88,7 +88,9 @@ class Side:
     @classmethod
     def of(cls, problem: Problem, j: int, column: Sorted, functions: int) -> Self:
         """With at most this many hats, or levels."""
-        basis, bins = (_level_side if problem.columns[j].levels else _number_side)(problem, j, column, functions)
+        basis, bins = (_level_side if problem.columns[j].levels else _number_side)(
+            problem, j, column, functions
+        )
         return cls(replace(basis, average=basis.dense(bins.centres) @ bins.weights / problem.size), bins)
 
     @cached_property

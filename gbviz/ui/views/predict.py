@@ -7,8 +7,7 @@ import streamlit as st
 from gbviz.analysis.new_rows import read_new_rows, with_predictions
 from gbviz.analysis.run import Run
 from gbviz.errors import InputError
-from gbviz.modelling.model import Model
-from gbviz.modelling.model_file import from_json
+from gbviz.modelling.model import Model, from_json
 from gbviz.modelling.spec import File, Setup, Spec
 from gbviz.present.rounds import error_panel
 from gbviz.present.words import count, listed
