@@ -1,99 +1,171 @@
 """Where a round changed the predictions most, measured on all training rows."""
 
+from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from gbviz.analysis.conditions import Condition, path
 from gbviz.boosting.kernels import kernel
-from gbviz.boosting.terms.trees import Tree
-from gbviz.boosting.terms.weak import Rows, Weak
-from gbviz.modelling.dataset import Dataset
+from gbviz.boosting.problem import Problem, Rows, Term
+from gbviz.boosting.terms.conditions import Condition
+from gbviz.boosting.terms.weak import Weak
+from gbviz.modelling.inputs import DAY, Input
 
-DAY_MS = 86_400_000
-STRETCHES = 24  # of a numeric feature
-TREE_QUESTIONS = 2  # more would not fit in a sentence
+STRETCHES = 24  # of a number on its own
+PAIR_STRETCHES = 12
+PAIR_LEVELS = 24  # the commonest; the others are never spoken of
+QUESTIONS = 2  # of a tree; more would not fit in a sentence
+WEIGHT, PULL, MOVED, RISE, FALL = range(5)  # a cell's sums of w, w g and w × change, and its extreme changes
 
 
 class Region(NamedTuple):
     conditions: tuple[Condition, ...]
+    output: int
     change: float  # the largest change if all rows moved the same way, otherwise the mean
     is_largest: bool
 
 
+class Groups(NamedTuple):
+    """An input cut into groups that can be named. A code past the last group stands for any other rows."""
+
+    conditions: list[Condition]
+    ordered: int  # how many come first that are stretches of a number, and may join their neighbours
+
+    def joined(self, first: int, last: int) -> tuple[Condition, ...]:
+        """Nothing, if every row is among them."""
+        if last - first + 1 == len(self.conditions) == self.ordered:
+            return ()
+        return (self.conditions[first]._replace(high=self.conditions[last].high),)
+
+
 class Regions:
-    def __init__(self, data: Dataset) -> None:
-        self.data, self.rows = data, Rows(data.x)
-        self._groups: dict[int, tuple[np.ndarray, np.ndarray]] = {}
+    def __init__(self, inputs: Sequence[Input], problem: Problem) -> None:
+        self.inputs, self.rows, self.weights = inputs, Rows(problem.x), problem.weights
+        self._cells: dict[Term, tuple[np.ndarray, list[Groups]]] = {}
+        self._distinct: dict[int, np.ndarray] = {}
 
-    def busiest(self, weak: Weak, g: np.ndarray, before: np.ndarray, after: np.ndarray) -> Region | None:
-        """Rows whose residuals g and change in prediction point the same way, if there are any."""
-        feature = self.data.features[weak.feature]
-        if isinstance(weak, Tree):
-            groups, edges = weak.route(self.rows, TREE_QUESTIONS), np.empty(0)
+    def distinct(self, j: int) -> np.ndarray:
+        """An input's known values in the training rows, rising."""
+        if j not in self._distinct:
+            self._distinct[j] = np.unique(self.rows.x[j][~np.isnan(self.rows.x[j])])
+        return self._distinct[j]
+
+    def busiest(
+        self, weak: Weak, g: np.ndarray, before: np.ndarray, after: np.ndarray
+    ) -> tuple[Region | None, float]:
+        """Rows whose residuals and changes point the same way, and the largest change of all."""
+        if leaves := weak.leaves(self.rows, QUESTIONS):
+            codes, sides = leaves.codes, list[Groups]()
+            sizes, ordered = [leaves.size, 1], [0, 0]
         else:
-            groups, edges = self._groups.get(weak.feature) or self._group(weak.feature)
-        first, last, change, is_largest = _busiest(groups, len(edges) - 1, g, before, after)
-        if first < 0:
-            return None
-        if isinstance(weak, Tree):
-            return Region(path(weak, first), change, is_largest)
-        if first == 255:
-            condition = Condition(
-                weak.feature, np.inf, levels=frozenset() if feature.is_category else None, missing=True
+            codes, sides = self._cells.get(weak.term) or self._make_cells(weak.term)
+            sizes, ordered = [*(len(side.conditions) for side in sides), 1], [*(s.ordered for s in sides), 0]
+        tally, largest = _tally(
+            codes, sizes[0] + 1, sizes[1] + 1 if len(sides) > 1 else 1, self.weights, g, before, after
+        )
+        output, corners, change, is_largest = _best_block(tally, sizes[0], sizes[1], ordered[0], ordered[1])
+        if output < 0:
+            return None, largest
+        conditions = leaves.describe(corners[0]) if leaves else ()
+        for side, first, last in zip(sides, corners[::2], corners[1::2], strict=False):
+            conditions += side.joined(first, last)
+        return Region(conditions, output, change, is_largest), largest
+
+    def _make_cells(self, term: Term) -> tuple[np.ndarray, list[Groups]]:
+        codes, sides = np.zeros(len(self.rows), np.uint16), []
+        for j in term:
+            own, groups = self._cut(j, len(term) > 1)
+            codes = codes * np.uint16(len(groups.conditions) + 1) + own.astype(np.uint16)
+            sides.append(groups)
+        self._cells[term] = codes, sides
+        return codes, sides
+
+    def _cut(self, j: int, in_pair: bool) -> tuple[np.ndarray, Groups]:
+        one, x = self.inputs[j], self.rows.x[j]
+        missing = np.isnan(x)
+        if one.is_category:
+            levels = np.where(missing, 0, x).astype(int).clip(max=len(one.levels))
+            counts = np.bincount(levels, ~missing, len(one.levels) + 1)[:-1]
+            named = np.argsort(-counts, kind="stable")[: PAIR_LEVELS if in_pair else None]
+            conditions, ordered = [Condition(j, levels=frozenset([code])) for code in named.tolist()], 0
+            places = np.full(len(one.levels) + 1, len(named) + missing.any())
+            places[named] = np.arange(len(named))
+            codes = places[levels]
+        else:
+            inner = _round_edges(self.distinct(j), PAIR_STRETCHES if in_pair else STRETCHES, one.is_date)
+            edges = [-np.inf, *inner.tolist(), np.inf]
+            conditions = [Condition(j, low, high) for low, high in pairwise(edges)]
+            codes, ordered = np.searchsorted(inner, x), len(conditions)
+        if missing.any():
+            codes[missing] = len(conditions)
+            conditions.append(
+                Condition(j, np.inf, levels=frozenset() if one.is_category else None, missing=True)
             )
-        elif feature.is_category:
-            condition = Condition(weak.feature, levels=frozenset([first]))
-        else:
-            condition = Condition(weak.feature, edges[first], edges[last + 1])
-        return Region((condition,), change, is_largest)
-
-    def _group(self, j: int) -> tuple[np.ndarray, np.ndarray]:
-        feature, x = self.data.features[j], self.data.x[j, : self.data.n_train]
-        known, groups, edges = x[~np.isnan(x)], x, np.empty(0)
-        if not feature.is_category:
-            edges = np.concatenate([[-np.inf], _round_edges(known, feature.is_date), [np.inf]])
-            groups = np.searchsorted(edges, x) - 1
-        self._groups[j] = np.where(np.isnan(x), 255, groups).astype(np.uint8), edges
-        return self._groups[j]
+        return codes, Groups(conditions, ordered)
 
 
-def _round_edges(known: np.ndarray, is_date: bool) -> np.ndarray:
+def _round_edges(distinct: np.ndarray, stretches: int, is_date: bool) -> np.ndarray:
     """Quantiles rounded to figures that can be said exactly."""
-    distinct = np.unique(known)
-    if len(distinct) < 2:
-        return distinct[:0]
-    edges = np.unique(np.quantile(distinct, np.arange(STRETCHES) / STRETCHES, method="lower"))
+    if len(distinct) <= stretches:
+        return distinct[:-1]
+    edges = np.unique(np.quantile(distinct, np.arange(1, stretches) / stretches, method="lower"))
     gap = np.median(np.diff([*edges, distinct[-1]]))
-    unit = (DAY_MS if gap >= DAY_MS else 1000) if is_date else 10 ** np.floor(np.log10(gap))
+    unit = (DAY if gap >= DAY else 1000) if is_date else 10 ** np.floor(np.log10(gap))
     edges = np.unique([float(f"{edge:.{15 if is_date else 12}g}") for edge in np.round(edges / unit) * unit])
     return edges[(edges >= distinct[0]) & (edges < distinct[-1])]
 
 
 @kernel
-def _busiest(
-    groups: np.ndarray, ordered: int, g: np.ndarray, before: np.ndarray, after: np.ndarray
-) -> tuple[int, int, float, bool]:
-    """The first and last group of the best region. Neighbours among the first `ordered` groups may join."""
-    tally = np.zeros((256, 5))  # rows, sum of g, sum of changes, largest rise, largest fall
-    for i in range(len(g)):
-        k, change = groups[i], after[i] - before[i]
-        tally[k, 0] += 1
-        tally[k, 1] += g[i]
-        tally[k, 2] += change
-        tally[k, 3] = change if change > tally[k, 3] else tally[k, 3]
-        tally[k, 4] = change if change < tally[k, 4] else tally[k, 4]
-    best, found = 0.0, (-1, -1, 0.0, False)
-    for first in range(256):
-        rows = pull = moved = rise = fall = 0.0
-        for last in range(first, ordered if first < ordered else first + 1):
-            rows, pull, moved = rows + tally[last, 0], pull + tally[last, 1], moved + tally[last, 2]
-            rise = tally[last, 3] if tally[last, 3] > rise else rise
-            fall = tally[last, 4] if tally[last, 4] < fall else fall
-            one_way = rise == 0 or fall == 0
-            if rows == 0 or (last > first and not one_way):
-                break
-            if pull * moved > best * rows:
-                best = pull * moved / rows
-                found = (first, last, rise + fall if one_way else moved / rows, one_way)
+def _tally(
+    codes: np.ndarray,
+    high: int,
+    wide: int,
+    w: np.ndarray,
+    g: np.ndarray,
+    before: np.ndarray,
+    after: np.ndarray,
+) -> tuple[np.ndarray, float]:
+    """(outputs, high, wide, 5) sums by cell, and the largest change."""
+    tally = np.zeros((len(g), high * wide, 5))
+    for output in range(len(g)):
+        own = tally[output]
+        for i in range(len(w)):
+            cell, change = codes[i], after[output, i] - before[output, i]
+            own[cell, WEIGHT] += w[i]
+            own[cell, PULL] += w[i] * g[output, i]
+            own[cell, MOVED] += w[i] * change
+            own[cell, RISE] = change if change > own[cell, RISE] else own[cell, RISE]
+            own[cell, FALL] = change if change < own[cell, FALL] else own[cell, FALL]
+    return tally.reshape(len(g), high, wide, 5), max(tally[:, :, RISE].max(), -tally[:, :, FALL].min())
+
+
+@kernel
+def _best_block(
+    tally: np.ndarray, high: int, wide: int, ordered_high: int, ordered_wide: int
+) -> tuple[int, tuple[int, int, int, int], float, bool]:
+    """The output, and the first and last group on each side. Cells join only if they all moved one way."""
+    best, found = 0.0, (-1, (0, 0, 0, 0), 0.0, False)
+    strip = np.zeros((wide, 5))  # the cells from `top` to `bottom`, added up
+    for output in range(len(tally)):
+        for top in range(high):
+            strip[:] = 0
+            for bottom in range(top, ordered_high if top < ordered_high else top + 1):
+                for k in range(wide):
+                    for part in (WEIGHT, PULL, MOVED):
+                        strip[k, part] += tally[output, bottom, k, part]
+                    strip[k, RISE] = max(strip[k, RISE], tally[output, bottom, k, RISE])
+                    strip[k, FALL] = min(strip[k, FALL], tally[output, bottom, k, FALL])
+                for left in range(wide):
+                    weight = pull = moved = rise = fall = 0.0
+                    for right in range(left, ordered_wide if left < ordered_wide else left + 1):
+                        weight, pull = weight + strip[right, WEIGHT], pull + strip[right, PULL]
+                        moved += strip[right, MOVED]
+                        rise, fall = max(rise, strip[right, RISE]), min(fall, strip[right, FALL])
+                        one_way = rise == 0 or fall == 0
+                        if weight == 0 or (not one_way and (bottom > top or right > left)):
+                            break
+                        if pull * moved > best * weight:
+                            best, change = pull * moved / weight, rise + fall if one_way else moved / weight
+                            found = (output, (top, bottom, left, right), change, one_way)
     return found

@@ -1,79 +1,72 @@
-"""The dashboards that play: one run in four panels, or several runs side by side."""
+"""The dashboards that play: one run in four panels, one round taken apart, or runs side by side.
+
+A run may still be fitting. Each shows it as far as it has got.
+"""
 
 from collections.abc import Sequence
 
 from gbviz.analysis.run import Run
 from gbviz.player.animation import Animation
-from gbviz.player.fit_panel import fit_panel
+from gbviz.player.effect_tiles import effect_ranges, effect_tiles
+from gbviz.player.fit_panel import fit_panel, overviews
+from gbviz.player.residual_panel import residual_panel
 from gbviz.player.serialize import Dashboard, Timeline
-from gbviz.present.axes import union
 from gbviz.present.narration import sentences
+from gbviz.present.ranges import union
 from gbviz.present.rounds import RUN_LETTERS, choices_panel, compared_errors_panel, error_panel
 from gbviz.present.stages import round_stages
-from gbviz.present.theme import LEARNER, RESIDUAL, Chart, Panel, dot_size, dots, figure
-from gbviz.present.ticks import number_axis
+from gbviz.present.theme import Panel
 
 
 def timeline(run: Run, narrated: bool = True) -> Timeline:
+    run = run.snapshot()
     model = run.model
     best = model.best_round if model.validation_errors else None
-    hint = "With no held-out rows, the last round" if best is None else f"Best on held-out rows: round {best}"
+    hint = "With no held-out rows, the last round" if run.judged else "Still being tested on held-out rows"
+    if best is not None:
+        hint = f"The best on held-out rows: round {best:,}"
     told = sentences(run) if narrated else [""] * (model.last_round + 1)
-    return Timeline(best, hint, told, [weak.feature for weak in model.learners])
+    return Timeline(best, hint, told, growing=not run.played, complete=run.judged)
 
 
 def watch_dashboard(run: Run, every: int = 100, lesson: str = "") -> Dashboard:
+    run = run.snapshot()
     animation = Animation(run)
-    panels = [
-        fit_panel(animation),
-        _residual_panel(animation),
-        choices_panel(run),
-        error_panel(run.model, every),
-    ]
+    errors = error_panel(run.model, every, testing=not run.judged and bool(run.data.folds))
+    panels = [fit_panel(animation), residual_panel(animation), choices_panel(run), errors]
     return Dashboard(panels, 2, timeline(run), lesson=lesson)
 
 
 def inside_dashboard(run: Run, m: int) -> Dashboard:
-    return Dashboard([], timeline=timeline(run, narrated=False), stages=round_stages(run, m))
+    run = run.snapshot()
+    stages = round_stages(run, min(m, run.model.last_round))
+    return Dashboard([], timeline=timeline(run, narrated=False), stages=stages)
 
 
 def compare_dashboard(runs: Sequence[Run], titles: Sequence[str], lesson: str = "") -> Dashboard:
     """The last run is the live one; the others are pinned."""
+    runs = [run.snapshot() for run in runs]
     animations, panels = [Animation(run, 1 / len(runs)) for run in runs], []
-    for letter, animation, settings in zip(RUN_LETTERS, animations, titles, strict=False):
-        animation.limits = union(
-            *(other.limits for other in animations if other.run.data.target == animation.run.data.target)
+    longest, live = max(run.model.last_round for run in runs), animations[-1]
+    order = [live.model.term_name(term) for term in live.ranked]
+    for letter, animation, title in zip(RUN_LETTERS, animations, titles, strict=False):
+        alike = [other for other in animations if other.model.target == animation.model.target]
+        animation.limits = union(*(other.limits for other in alike))
+        ranges = effect_ranges([other for other in alike if type(other.task) is type(animation.task)])
+        charts = overviews(animation, effect_tiles(animation, ranges, order))
+        status = "Follows the sidebar." if animation is live else "Pinned."
+        if animation.run.played and (animation.model.stopped or animation.model.last_round < longest):
+            status += f" Ended at round {animation.model.last_round:,}."
+        for chart in charts:
+            chart.note = f"{status} {chart.note}" if len(runs) < 3 else status
+        panels.append(
+            Panel(f"{letter} · {title}" if len(runs) > 1 else "This run", charts, chosen=animation.chosen)
         )
-        panel = fit_panel(
-            animation, f"{letter} · {settings}" if len(runs) > 1 else "This run", switchable=False
-        )
-        status = "Follows the sidebar." if animation is animations[-1] else "Pinned."
-        panel.charts[0].note = status + animation.sample_note
-        panels.append(panel)
-    controls, letter = timeline(runs[-1]), RUN_LETTERS[len(runs) - 1]
-    ended = runs[-1].model.last_round
-    controls.sentences = [f"{letter}, r{sentence[1:]}" for sentence in controls.sentences] + [
-        f"Round {m}: {letter} ended at round {ended} and is shown as it was then."
-        for m in range(ended + 1, max(run.model.last_round for run in runs) + 1)
-    ]
+    controls, letter, ended = timeline(runs[-1]), RUN_LETTERS[len(runs) - 1], live.model.last_round
+    controls.sentences = [f"{letter}, r{sentence[1:]}" for sentence in controls.sentences]
+    if runs[-1].played:
+        controls.sentences += [
+            f"Round {m}: {letter} ended at round {ended} and is shown as it was then."
+            for m in range(ended + 1, longest + 1)
+        ]
     return Dashboard([*panels, compared_errors_panel(runs)], len(runs), controls, lesson=lesson)
-
-
-def _residual_panel(animation: Animation) -> Panel:
-    residuals, ranges = animation.residuals
-    zooms = [(m, number_axis("Residual g", limits), "Zoomed in.") for m, limits in ranges[1:]]
-    size, charts = dot_size(len(animation.train)), []
-    note = "Above 0, the guess is too low. The learner is drawn rescaled to fit."
-    for j in sorted({weak.feature for weak in animation.run.model.learners} or {0}):
-        x, values = animation.axes[j], animation.run.data.x[j, animation.train]
-        placed = x.place(values, spread=True)
-        traces = [dots(placed, residuals.view(), RESIDUAL, "Residual g", size, 0.65, **x.hover(values))]
-        if animation.additive:
-            traces += x.function(animation.learners(j).view(), LEARNER, "Weak learner h")
-        else:
-            traces.append(
-                dots(placed, animation.learners(j).view(), LEARNER, "Weak learner h", size - 1, hoverinfo="y")
-            )
-        chart = figure(traces, x.layout(), number_axis("Residual g", ranges[0][1]))
-        charts.append(Chart(chart, note, x.feature.name, j, zooms=zooms))
-    return Panel("What is still wrong", charts, follows=True)

@@ -5,7 +5,7 @@ import gzip
 import html
 from string import Template
 
-from gbviz.analysis.effects import ranked_features
+from gbviz.analysis.effects import ranked_terms
 from gbviz.analysis.run import Run
 from gbviz.player import assets
 from gbviz.player.dashboards import watch_dashboard
@@ -18,7 +18,7 @@ MOST_EFFECTS = 12
 
 def replay_html(run: Run, m: int, every: int = 100, title: str = "") -> bytes:
     """The player, opening at round 0, and below it the effects at round m."""
-    shown = ranked_features(run.model, m)[:MOST_EFFECTS]
+    shown = ranked_terms(run.model, m)[:MOST_EFFECTS]
     effects = Dashboard(effect_panels(run, m, shown), columns_for(len(shown)))
     page = Template((assets.WEB / "replay.html").read_text(encoding="utf-8"))
     return page.substitute(

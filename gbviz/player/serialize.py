@@ -53,6 +53,10 @@ class Moving:
     lag: int = 0  # rounds behind the current one
     across: int | None = None  # the row length, for a heatmap
 
+    def reshape(self, rows: int, across: int) -> "Moving":
+        """Into as many rows as it takes, like an array's."""
+        return replace(self, across=across)
+
     def __getitem__(self, part: slice) -> "Moving":
         start, stop, _ = part.indices(self.stop - self.start)
         return replace(self, start=self.start + start, stop=self.start + stop)
@@ -63,7 +67,6 @@ class Timeline:
     best: int | None  # None when nothing is held out
     best_hint: str
     sentences: list[str]  # rounds 0..M
-    chosen: list[int] = field(default_factory=list)  # the terms of rounds 1..M
     growing: bool = False  # more rounds are on their way
     complete: bool = True  # the held-out errors are here too
 

@@ -5,36 +5,16 @@ from typing import Any
 import numpy as np
 
 from gbviz.analysis.run import Run
-from gbviz.boosting.terms.curves import CurveLearner
 from gbviz.modelling.features import Feature
-from gbviz.modelling.model import Model
+from gbviz.present.ranges import jitter, window
 from gbviz.present.theme import INK, LEARNER, Trace, axis, dots, line, literal, tint
-from gbviz.present.ticks import by_halving, round_dates, round_numbers, scale
-from gbviz.present.words import compact, value_of
+from gbviz.present.ticks import by_halving, cycle_ticks, round_dates, round_numbers, scale
+from gbviz.present.words import compact, part_of, value_of
 
 MOST_LABELS = 40
 PIXELS = 1000  # along a large chart
-POINTS_A_PIECE = 7
-FENCE = 12  # times the range of the bulk; a value further out would flatten the picture
-
-
-def window(values: np.ndarray) -> tuple[float, float]:
-    """The range of the values, less any that lie wildly outside the bulk."""
-    known = values[np.isfinite(values)]
-    if not len(known):
-        return 0.0, 1.0
-    low, high = np.quantile(known[:: len(known) // 20_000 + 1], [0.03, 0.97], method="nearest")
-    if high > low:
-        known = known[(known >= low - FENCE * (high - low)) & (known <= high + FENCE * (high - low))]
-    return float(known.min()), float(known.max())
-
-
-def union(*windows: tuple[float, float]) -> tuple[float, float]:
-    return min(low for low, _ in windows), max(high for _, high in windows)
-
-
-def jitter(rows: int, salt: int = 0) -> np.ndarray:
-    return np.random.default_rng(salt).uniform(-1, 1, rows)
+POINTS_A_PIECE = 6
+FINE = 64  # points; on a coarser curve, pieces get none of their own
 
 
 class FeatureAxis:
@@ -50,7 +30,9 @@ class FeatureAxis:
             self.low, self.high, self.slot = 0.0, len(feature.levels) - 1.0, 1.0
             self.curve, levels = np.empty(0), np.arange(len(feature.levels), dtype=float)
         else:
-            self.low, self.high = window(values)
+            self.low, self.high = (
+                (feature.low, feature.high) if cycle_ticks(part_of(feature)) else window(values)
+            )
             self.slot = 0.14 * (self.high - self.low) or 1.0
             self.knots = self.knots[(self.knots >= self.low) & (self.knots <= self.high)]
             self.curve, levels = _curve_points(self.low, self.high, self.knots, points), np.empty(0)
@@ -87,7 +69,7 @@ class FeatureAxis:
 
     def hover(self, values: np.ndarray) -> dict[str, Any]:
         """Trace options that keep a fanned-out position from being read as a value."""
-        if self.feature.is_category or self.has_missing:
+        if self.feature.is_category or self.has_missing or part_of(self.feature) not in (None, "trend"):
             spelt = {x: literal(value_of(self.feature, x), 30) for x in np.unique(values[~np.isnan(values)])}
             text = [spelt.get(x, "missing") for x in values.tolist()]
             return {"text": text, "hovertemplate": "%{text}: %{y:.4~g}<extra></extra>"}
@@ -109,9 +91,9 @@ class FeatureAxis:
             )
         return traces
 
-    def change(self, before: Any, after: Any, colour: str) -> list[Trace]:
+    def change(self, before: Any, after: Any, colour: str, name: str = "") -> list[Trace]:
         """A function given on `grid`, with what the round changed in the learner's colour."""
-        traces = [*self.function(before, LEARNER, width=1.2), *self.function(after, colour, width=2.2)]
+        traces = [*self.function(before, LEARNER, width=1), *self.function(after, colour, name, 2.2)]
         if len(self.curve):
             traces.sort(key=lambda trace: trace["mode"])  # a fill reaches to the trace before it
             traces[1] |= {"fill": "tonexty", "fillcolor": tint(LEARNER, 0.55)}
@@ -131,8 +113,12 @@ class FeatureAxis:
         if self.feature.is_category:
             marks = self.marks[by_halving(range(len(self.marks)))[:MOST_LABELS]]
             labels = [literal(value_of(self.feature, x)) for x in marks]
+            if part_of(self.feature):
+                labels = [label if np.isnan(x) else label[:3] for x, label in zip(marks, labels, strict=True)]
             return layout | {"tickvals": self.place(marks).tolist(), "ticktext": labels}
-        if self.feature.is_date:
+        if cycle := cycle_ticks(part_of(self.feature)):
+            ticks, labels = cycle
+        elif self.feature.is_date:
             ticks, labels = round_dates(self.low, self.high)
             layout["type"] = "date"
         else:
@@ -140,7 +126,9 @@ class FeatureAxis:
             labels = [compact(tick) for tick in ticks]
         if self.has_missing:
             ticks, labels = [np.nan, *ticks], ["missing", *labels]
-        return layout | scale(self.place(np.array(ticks, float)), labels, plain=not self.has_missing)
+        return layout | scale(
+            self.place(np.array(ticks, float)), labels, plain=not (self.has_missing or cycle)
+        )
 
 
 def _curve_points(low: float, high: float, knots: np.ndarray, points: int) -> np.ndarray:
@@ -148,21 +136,20 @@ def _curve_points(low: float, high: float, knots: np.ndarray, points: int) -> np
     edges = np.unique([low, *knots, high])
     if len(edges) < 2:
         return edges
+    if points < FINE and 2 * len(knots) > points:
+        return np.linspace(low, high, points)
     shares = np.diff(edges) / (high - low)
-    counts = np.maximum(shares * points, np.minimum(shares * PIXELS / 2, POINTS_A_PIECE)).astype(int) + 1
+    counts = (
+        np.maximum(
+            shares * points, np.minimum(shares * PIXELS / 2, POINTS_A_PIECE if points >= FINE else 0)
+        ).astype(int)
+        + 1
+    )
     pieces = [np.linspace(a, b, n, endpoint=False) for a, b, n in zip(edges, edges[1:], counts, strict=False)]
     # A point just before each knot keeps steps and corners sharp.
     return np.sort(np.concatenate([*pieces, [high], np.nextafter(edges[1:-1], -np.inf)]))
 
 
-def feature_axis(run: Run, j: int, points: int = 96) -> FeatureAxis:
-    learner, knots = run.learner, None
-    if isinstance(learner, CurveLearner):
-        knots = learner.bases[j].breaks[1:-1]
-    return FeatureAxis(run.data.features[j], run.data.x[j], knots, points)
-
-
-def prediction_axis(model: Model, title: str, limits: tuple[float, float]) -> dict[str, Any]:
-    if model.positive is None:
-        return axis(title, limits, zeroline=False)
-    return axis(title, (-0.03, 1.03), tickformat=".0%", hoverformat=".1%", zeroline=False)
+def feature_axis(run: Run, j: int, points: int = 96, knotted: bool = True) -> FeatureAxis:
+    """For input j, with the knots of its learners."""
+    return FeatureAxis(run.data.inputs[j], run.data.x[j], run.knots.get((j,)) if knotted else None, points)

@@ -1,22 +1,21 @@
 """Conditions as a person would say them, and still exactly true of the training rows."""
 
 import math
-from collections.abc import Sequence
 
 import numpy as np
 
-from gbviz.analysis.conditions import Condition
-from gbviz.modelling.features import Feature
-from gbviz.present.words import DAY_MS, listed, name_and_unit, value_of
+from gbviz.analysis.run import Run
+from gbviz.boosting.terms.conditions import Condition
+from gbviz.modelling.inputs import DAY, Input
+from gbviz.present.words import listed, name_and_unit, value_of
 
-TIME_UNITS = (DAY_MS, 3_600_000, 60_000, 1000, 1)
+TIME_UNITS = (DAY, 3_600_000, 60_000, 1000, 1)
+CYCLE_UNITS = {"time of year": (1,), "time of day": (1, 1 / 4, 1 / 60, 1 / 3600)}
 
 
 class ConditionWriter:
-    def __init__(self, features: Sequence[Feature], x: np.ndarray) -> None:
-        """`x` is (features, training rows)."""
-        self.features, self.x = features, x
-        self._distinct: dict[int, np.ndarray] = {}
+    def __init__(self, run: Run) -> None:
+        self.run, self.features = run, run.data.inputs
         self._said: dict[Condition, str] = {}
 
     def say(self, *conditions: Condition) -> str:
@@ -25,24 +24,29 @@ class ConditionWriter:
                 self._said[one] = self._say(one)
         return " and ".join(self._said[one] for one in conditions)
 
+    def _name(self, one: Input) -> tuple[str, str]:
+        """As it stands in a sentence, and its unit."""
+        source = self.run.data.features[one.source]
+        if one.part in (None, "trend"):
+            return (source.name, "") if one.is_date or one.is_category else name_and_unit(source.name)
+        only_date = sum(feature.is_date for feature in self.run.data.features) == 1
+        return f"the {one.part}" if only_date else f"the {one.part} of {source.name}", ""
+
     def _say(self, condition: Condition) -> str:
         feature = self.features[condition.j]
+        name, unit = self._name(feature)
         missing = ["missing"] if condition.missing and feature.has_missing else []
         if condition.levels is not None:
             inside = [level for code, level in enumerate(feature.levels) if code in condition.levels]
             outside = [level for code, level in enumerate(feature.levels) if code not in condition.levels]
             if len(inside) > 3 and len(outside) == 1 and bool(missing) == feature.has_missing:
-                return f"{feature.name} is not {outside[0]}"
-            return f"{feature.name} is {listed(inside + missing, joint='or')}"
-        name, unit = (feature.name, "") if feature.is_date else name_and_unit(feature.name)
-        if condition.j not in self._distinct:
-            values = self.x[condition.j]
-            self._distinct[condition.j] = np.unique(values[~np.isnan(values)])
-        known = _stretch(feature, self._distinct[condition.j], condition, unit)
+                return f"{name} is not {outside[0]}"
+            return f"{name} is {listed(inside + missing, joint='or')}"
+        known = _stretch(feature, self.run.regions.distinct(condition.j), condition, unit)
         return f"{name} is {' or '.join([*missing, known] if known else missing)}"
 
 
-def _stretch(feature: Feature, distinct: np.ndarray, condition: Condition, unit: str) -> str:
+def _stretch(feature: Input, distinct: np.ndarray, condition: Condition, unit: str) -> str:
     """Any bound in the gap between a value inside and one outside is true, so the roundest is said."""
     first, end = np.searchsorted(distinct, [condition.low, condition.high], "right")
     if end <= first:
@@ -56,7 +60,7 @@ def _stretch(feature: Feature, distinct: np.ndarray, condition: Condition, unit:
     )
     if low and high:
         return f"between {low} and {high}{unit}"
-    if feature.is_date and (low or high):
+    if (feature.is_date or feature.part) and (low or high):
         return f"{low} or later" if low else f"{high} or earlier"
     if low:
         below = value_of(feature, _roundest(feature, distinct[first - 1], distinct[first]))
@@ -67,15 +71,16 @@ def _stretch(feature: Feature, distinct: np.ndarray, condition: Condition, unit:
     return "known"
 
 
-def _is_short(feature: Feature, x: float) -> bool:
-    return feature.is_date or x % 1 == 0 or float(f"{x:.6g}") == x
+def _is_short(feature: Input, x: float) -> bool:
+    return feature.is_date or bool(feature.part) or x % 1 == 0 or float(f"{x:.6g}") == x
 
 
-def _roundest(feature: Feature, inside: float, outside: float) -> float:
+def _roundest(feature: Input, inside: float, outside: float) -> float:
     """The roundest value from `inside` up to, but not at, `outside`."""
     outwards = math.ceil if outside > inside else math.floor
     top = math.floor(math.log10(max(abs(inside), abs(outside))))
-    for unit in TIME_UNITS if feature.is_date else (10.0**power for power in range(top, top - 12, -1)):
+    units = TIME_UNITS if feature.is_date else CYCLE_UNITS.get(feature.part or "")
+    for unit in units or (10.0**power for power in range(top, top - 12, -1)):
         value = float(f"{outwards(round(inside / unit, 9)) * unit:.15g}")
         if min(inside, outside) <= value <= max(inside, outside) and value != outside:
             return value

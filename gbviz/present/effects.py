@@ -2,11 +2,10 @@
 
 import numpy as np
 
-from gbviz.analysis.effects import Waterfall, baseline, effects, importance, is_additive
+from gbviz.analysis.effects import Waterfall
 from gbviz.analysis.run import Run
 from gbviz.modelling.model import Model
 from gbviz.present.axes import FeatureAxis, feature_axis
-from gbviz.present.narration import amount
 from gbviz.present.rounds import place, round_axis
 from gbviz.present.theme import (
     DATA,
@@ -17,7 +16,6 @@ from gbviz.present.theme import (
     Trace,
     axis,
     columns_for,
-    feature_colour,
     figure,
     guide,
     line,

@@ -5,69 +5,68 @@ import math
 import numpy as np
 
 from gbviz.analysis.run import Run
-from gbviz.analysis.scores import overfit_level
 from gbviz.modelling.model import Model
 from gbviz.present.conditions import ConditionWriter
-from gbviz.present.words import name_and_unit, number
+from gbviz.present.tasks import task_of
+from gbviz.present.words import number
 
-
-def amount(model: Model, value: float, digits: int = 3) -> str:
-    """A prediction in the target's units."""
-    if model.positive is not None:
-        return f"{number(100 * value, digits)}%"
-    return number(value, digits) + name_and_unit(model.target.name)[1]
+DIVERGING = 1.01  # times the lowest training error so far
 
 
 def sentences(run: Run) -> list[str]:
     """Rounds 0..M."""
-    model, writer = run.model, ConditionWriter(run.data.features, run.data.x[:, : run.data.n_train])
-    told = [_start(model)]
-    told += [
-        f"Round {m}: {_move(run, m, writer)}. {_error(model, m)}." for m in range(1, model.last_round + 1)
+    model, task, writer = run.model, task_of(run.model), ConditionWriter(run)
+    guess = task.first_guess(model.family.predict(model.ensemble.start_for(1))[:, 0])
+    told = [
+        f"Round 0: the model starts with one guess for every row: {guess}. Each round corrects it a little."
     ]
-    if errors := model.validation_errors:
-        best, too_high = model.best_round, overfit_level(model)
-        told[best] += " This is the best round on the held-out rows."
-        for m in range(best + 1, len(told)):
-            if errors[m] > too_high:
-                told[m] += f" Held-out error has risen since round {best}: the model is overfitting."
+    negligible, names = (
+        task.negligible(model.family.observed(run.trained.y)),
+        [one.name for one in model.inputs],
+    )
+    for m, (region, largest, _) in enumerate(run.moves, 1):
+        if largest < negligible:
+            move = (
+                f"nothing changed that matters: no prediction moved by as much as {task.change(negligible)}"
+            )
+        elif region is None or abs(region.change) < negligible / 10:
+            move = f"the model made scattered corrections along {model.ensemble.learners[m - 1].name(names)}"
+        else:
+            where = f"where {writer.say(*region.conditions)}" if region.conditions else "overall"
+            size = task.change(abs(region.change))
+            size = f"up to {size}" if region.is_largest else f"{size} on average"
+            move = f"the model {task.correction(region.output, where, region.change > 0)} by {size}"
+        told.append(f"Round {m}: {move}. {_error(model, m)}.")
+    for m, remark in _remarks(model).items():
+        told[m] += f" {remark}"
     if model.stopped:
         told[-1] += f" Boosting stops here, because {model.stopped}."
     return told
 
 
-def _start(model: Model) -> str:
-    guess = amount(model, float(model.family.predict(np.array(model.start))))
-    name = name_and_unit(model.target.name)[0]
-    what = (
-        f"{name} is {guess}"
-        if model.positive is None
-        else f"a {guess} chance that {name} is {model.positive}"
+def _remarks(model: Model) -> dict[int, str]:
+    errors, held_out, best = np.array(model.ensemble.errors), model.validation_errors, model.best_round
+    remarks = {}
+    if held_out:
+        remarks[best] = "This is the best round on held-out rows."
+        risen = f"Held-out error has risen since round {best}"
+        # By 1% of its low, by enough to see beside its start, and by more than the folds' own disagreement.
+        spread = model.validation_spreads[best] if model.validation_spreads else 0
+        too_high = max(1.01 * held_out[best] + 0.001 * held_out[0], held_out[best] + spread / 2)
+        for m in (m for m in range(best, len(held_out)) if held_out[m] > too_high):
+            remarks[m] = f"{risen}: the model is overfitting." if errors[m] < errors[best] else f"{risen}."
+    diverging = errors > DIVERGING * np.minimum.accumulate(errors) + 1e-9 * errors[0]
+    return remarks | dict.fromkeys(
+        np.flatnonzero(diverging).tolist(), "The steps overshoot: they are too large."
     )
-    return f"Round 0: the model starts with one guess for every row: {what}. Each round corrects it a little."
-
-
-def _move(run: Run, m: int, writer: ConditionWriter) -> str:
-    model, region = run.model, run.regions[m - 1]
-    if region is None:
-        return f"the model made small corrections along {model.columns[model.learners[m - 1].feature].name}"
-    wrong, verb = ("low", "raised") if region.change > 0 else ("high", "lowered")
-    size = amount(model, abs(region.change), 2)
-    if model.positive is None:
-        fault = (
-            f"was guessing too {wrong} where {writer.say(*region.conditions)}, so it {verb} those predictions"
-        )
-    else:
-        size = size.replace("%", " percentage points")
-        where = writer.say(*region.conditions)
-        fault = f"put the chance of “{model.positive}” too {wrong} where {where}, so it {verb} it"
-    return f"the model {fault} by {f'up to {size}' if region.is_largest else f'{size} on average'}"
 
 
 def _error(model: Model, m: int) -> str:
-    (name, before), (_, after) = map(model.family.spoken_error, model.train_errors[m - 1 : m + 1])
+    (name, before), (_, after) = map(model.family.spoken_error, model.ensemble.errors[m - 1 : m + 1])
+    if after < 1e-5 * model.family.spoken_error(model.ensemble.errors[0])[1]:
+        return f"{name} is as good as 0"
     closeness = abs(after - before) / max(abs(before), 1e-300)
-    if closeness < 1e-5:
+    if closeness < 1e-4:
         return f"{name} stayed at about {number(after)}"
     digits = max(3, 1 - math.floor(math.log10(closeness)))
     went = "fell" if after < before else "rose"

@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from gbviz.analysis.comparison import common_errors
+from gbviz.analysis.comparison import common_errors, share_a_loss
+from gbviz.analysis.history import Winner, winners
 from gbviz.analysis.run import Run
 from gbviz.modelling.model import Model
 from gbviz.present.theme import (
@@ -20,17 +21,19 @@ from gbviz.present.theme import (
     Table,
     Trace,
     axis,
+    bands,
     dots,
-    feature_colour,
     figure,
     line,
     literal,
+    term_colour,
     tint,
 )
 from gbviz.present.ticks import round_numbers, scale
 from gbviz.present.words import compact, count, number
 
 LANES = 8
+PAIR_LANES = 2
 LANES_ENLARGED = 24
 STRIPES = 160  # more than there are pixels would show false stripes
 LOG_SCALE_FROM = 8  # when the values differ by this factor, a linear axis flattens the late rounds
@@ -60,44 +63,43 @@ def _over_rounds(traces: list[Trace], last: int, y: dict[str, Any]) -> Figure:
 
 
 def choices_panel(run: Run) -> Panel:
-    model = run.model
-    if len(model.columns) == 1:
+    if len(run.model.inputs) == 1:
         return _moves_panel(run)
-    chosen = np.array([weak.feature for weak in model.learners], int)
-    readings = Readings(len(chosen), {"Winner": ["", *(model.features[j] for j in chosen)]})
+    found, chosen = winners(run.model)
+    readings = Readings(len(chosen), {"Winner": ["", *(found[k].name for k in chosen)]})
+    # An input that never wins has a lane too, if there is room.
+    won = {winner.term for winner in found}
+    found += [Winner(one.name, (j,), []) for j, one in enumerate(run.model.inputs) if (j,) not in won]
     note = "Who won each round. The stronger a stripe, the more wins."
-    chart = Chart(_lanes(model, chosen, LANES), note, readings=readings)
-    chart.enlarged = _lanes(model, chosen, LANES_ENLARGED)
-    return Panel("The contest, by round", [chart])
+    lanes, more = (_lanes(found, np.array(chosen, int), most) for most in (LANES, LANES_ENLARGED))
+    return Panel("The contest, by round", [Chart(lanes, note, enlarged=more, readings=readings)])
 
 
-def _lanes(model: Model, chosen: np.ndarray, most: int) -> Figure:
+def _lanes(entrants: list[Winner], chosen: np.ndarray, most: int) -> Figure:
     # Early rounds matter most, so they count for more in deciding who gets a lane.
-    merit = np.bincount(chosen, 1 / np.arange(1, len(chosen) + 1), len(model.columns))
-    shown = np.argsort(-merit, kind="stable")[: most if len(merit) <= most else most - 1]
-    names, colours = [model.columns[j].name for j in shown], [feature_colour(j) for j in shown]
-    lane = np.full(len(merit), len(shown))
+    merit = np.bincount(chosen, 1 / np.arange(1, len(chosen) + 1), len(entrants))
+    order = np.argsort(-merit, kind="stable").tolist()
+    room = most if len(order) <= most else most - 1
+    leading_pairs = [k for k in order if len(entrants[k].term) > 1][:PAIR_LANES]  # which join late
+    kept = {*leading_pairs, *[k for k in order if k not in leading_pairs][: room - len(leading_pairs)]}
+    shown = [k for k in order if k in kept]
+    names, colours = [entrants[k].name for k in shown], [term_colour(entrants[k].term) for k in shown]
+    lane = np.full(len(order), len(shown))
     lane[shown] = np.arange(len(shown))
-    if len(shown) < len(merit):
-        names, colours = [*names, count(len(merit) - len(shown), "other")], [*colours, DATA]
+    if len(shown) < len(order):
+        names, colours = [*names, count(len(order) - len(shown), "other")], [*colours, DATA]
 
     edges = np.unique(np.rint(np.linspace(0, 1, STRIPES + 1) ** 2 * max(len(chosen), 1)))
     tally = np.zeros((len(names), len(edges) - 1))
     np.add.at(tally, (lane[chosen], np.searchsorted(edges, np.arange(len(chosen)), "right") - 1), 1)
     # One heatmap serves all lanes: each owns a band of the colour scale, from faint to full.
-    bands = np.arange(len(names))[:, None] + 0.01 + 0.98 * tally / np.diff(edges)
+    shades = np.arange(len(names))[:, None] + 0.01 + 0.98 * tally / np.diff(edges)
     heatmap = {
         "type": "heatmap",
         "x": place(edges + 0.5),
         "y": list(range(len(names))),
-        "z": np.where(tally > 0, bands, np.nan),
-        "zmin": 0,
-        "zmax": len(names),
-        "colorscale": [
-            [(k + end) / len(names), tint(colour, 0.35 + 0.65 * end)]
-            for k, colour in enumerate(colours)
-            for end in (0, 1)
-        ],
+        "z": np.where(tally > 0, shades, np.nan),
+        **bands(colours, 0.35, 1),
         "showscale": False,
     }
     y = axis(
@@ -113,39 +115,44 @@ def _lanes(model: Model, chosen: np.ndarray, most: int) -> Figure:
 
 def _moves_panel(run: Run) -> Panel:
     """With one feature there is no contest to show."""
-    moves = np.array(run.largest_changes)
+    moves = np.array([move.largest for move in run.moves])
     y, how = _fitting_axis("Change", [moves if len(moves) else np.ones(1)])
     rounds = place(np.arange(1, len(moves) + 1))
     traces = [line(rounds, moves, LEARNER, width=1.6), dots(rounds[:30], moves[:30], LEARNER, opacity=1)]
-    values = {"Largest change": np.append(0, moves), "Step": np.array([0, *run.model.steps])}
+    values = {"Largest change": np.append(0, moves), "Step": np.array([0, *run.model.ensemble.steps])}
     note = f"The most that each round moved a prediction{how}."
     chart = Chart(_over_rounds(traces, len(moves), y), note, readings=Readings(len(moves), values))
     return Panel("The step, by round", [chart])
 
 
-def error_panel(model: Model, every: int = 100) -> Panel:
-    train, held_out = np.array(model.train_errors), np.array(model.validation_errors)
+def error_panel(model: Model, every: int = 100, testing: bool = False) -> Panel:
+    """With `testing`, the held-out errors are still on their way."""
+    train, held_out = np.array(model.ensemble.errors), np.array(model.validation_errors)
     rounds = np.arange(len(train))
     marked = np.union1d(rounds[::every], rounds[-1:])
-    size = 7 if len(marked) < 60 else 4
     traces = [
         line(place(rounds), train, FIT, width=1.3),
-        dots(place(marked), train[marked], FIT, "Training", size, 1),
+        dots(place(marked), train[marked], FIT, "Training", 7 if len(marked) < 60 else 4, 1),
     ]
-    values = {"Training": train}
+    values, (y, how) = {"Training": train}, _fitting_axis("", [train, held_out])
+    note = f"A dot every {count(every, 'round')}."
     if len(held_out):
-        best, values["Held out"] = model.best_round, held_out[: len(train)]
+        best, values["Held out"] = model.best_round, held_out
         marked = np.union1d(marked, [best])
-        traces += [
-            line(place(rounds), values["Held out"], HELD_OUT, "Held out", 2),
-            dots(
-                place([best]), [held_out[best]], HELD_OUT, f"Best: {best:,}", 13, 1, marker={"symbol": "star"}
-            ),
-        ]
-    y, how = _fitting_axis("", [train, held_out])
-    measure = model.family.error_name
-    note = f"Stopped, as {model.stopped}." if model.stopped else f"A dot every {every:,} rounds."
-    readings = Readings(model.last_round, values, marked.tolist())
+        star = dots(
+            place([best]), [held_out[best]], HELD_OUT, f"Best: {best:,}", 13, 1, marker={"symbol": "star"}
+        )
+        traces += [line(place(rounds), held_out, HELD_OUT, "Held out", 2), star]
+    if len(spreads := np.array(model.validation_spreads)):
+        values["± standard error"], note = spreads, "The band is the folds' standard error."
+        ends = np.maximum(held_out - spreads, held_out / 100), held_out + spreads
+        low, high = (line(place(rounds), end, HELD_OUT, width=0) for end in ends)
+        traces = [low, high | {"fill": "tonexty", "fillcolor": tint(HELD_OUT, 0.18)}, *traces]
+    if testing:
+        note = "Testing on held-out rows…"
+    if model.stopped:
+        note = f"Stopped, as {model.stopped}."
+    measure, readings = model.family.error_name, Readings(model.last_round, values, marked.tolist())
     chart = Chart(
         _over_rounds(traces, model.last_round, y), f"{measure}{how}. {note}", "Chart", readings=readings
     )
@@ -164,7 +171,7 @@ def compared_errors_panel(runs: Sequence[Run], every: int = 100) -> Panel:
                     line(place(np.arange(len(errors))), errors, colour, f"{letter} {rows}", 2.2, dash)
                 )
     note = "Lower is better."
-    if len({run.model.family for run in runs}) > 1:
+    if not share_a_loss(runs):
         note = "The losses differ, so this one measure serves for all runs."
     ends = [run.model.last_round for run in runs]
     y, how = _fitting_axis("", list(values.values()))

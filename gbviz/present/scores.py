@@ -4,7 +4,7 @@ import numpy as np
 
 from gbviz.analysis.scores import Scored, calibration
 from gbviz.modelling.model import Model
-from gbviz.present.axes import prediction_axis, union, window
+from gbviz.present.ranges import union, window
 from gbviz.present.theme import FIT, HELD_OUT, Panel, axis, dot_size, dots, figure, guide, line, panel
 
 MOST_DOTS = 2000

@@ -2,6 +2,7 @@
 
 import html
 import unicodedata
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -9,6 +10,7 @@ import numpy as np
 
 Figure = dict[str, Any]
 Trace = dict[str, Any]
+Limits = tuple[float, float]
 
 # Hues after Okabe and Ito, at a lightness that holds on both backgrounds.
 DATA = "#8b95a5"
@@ -17,6 +19,19 @@ HELD_OUT = "#0fa47f"
 RESIDUAL = "#e69f00"
 LEARNER = "#c2409a"
 OTHER_CLASS = "#dc6b1f"
+CLASSES = (
+    FIT,
+    OTHER_CLASS,
+    "#0fa47f",
+    "#9467d8",
+    "#c9a400",
+    "#e0609a",
+    "#2bb0c4",
+    "#8f5a3c",
+    "#7f9a2a",
+    "#6b7a99",
+)
+LEVELS = ("#1b9aaa", "#e2574c", "#7b6fe0", "#c9a400", "#6b7a99")  # of one input in a pair
 TALL = 35  # the height of a panel that has the screen to itself
 INK = "ink"  # the player swaps this for the page's text colour
 FEATURES = (
@@ -71,7 +86,7 @@ class Tiles:
 
     tiles: list["Chart"]
     key: list[Trace] = field(default_factory=list)  # traces for the panel's key
-    lit: int | None = None  # the term to light; by default each round's winner
+    lit: int | None = None  # the entrant to light; by default each round's winner
 
 
 @dataclass
@@ -88,7 +103,7 @@ class Chart:
     figure: Figure | Tiles | Table | Branch
     note: str = ""
     label: str = ""  # in the panel's menu, when it has several charts
-    term: int | None = None
+    entrants: list[int] = field(default_factory=list)  # whose wins it shows, numbered as in `Panel.chosen`
     enlarged: Figure | None = None  # a fuller figure, for when the panel is enlarged
     readings: Readings | None = None
     # From which round the y axis is which, with a remark to put before the note.
@@ -103,6 +118,7 @@ class Panel:
     wide: bool = False
     height: float = TALL  # in lines of text; a dashboard that fills the screen ignores it
     follows: bool = False  # show the chart of the round's winner
+    chosen: list[int] = field(default_factory=list)  # the winners of rounds 1..M
 
 
 @dataclass
@@ -124,8 +140,9 @@ def columns_for(panels: int) -> int:
     return 2 if panels == 4 else min(panels, 3)
 
 
-def feature_colour(j: int) -> str:
-    return FEATURES[j % len(FEATURES)]
+def term_colour(term: tuple[int, ...]) -> str:
+    """An input has its own. A pair takes one from the far end of the list."""
+    return FEATURES[(term[0] if len(term) == 1 else -1 - (3 * term[0] + 7 * term[1]) % 11) % len(FEATURES)]
 
 
 def tint(colour: str, opacity: float) -> str:
@@ -134,9 +151,15 @@ def tint(colour: str, opacity: float) -> str:
 
 def literal(text: str, width: int = 80) -> str:
     """User text that Plotly will show as typed, cut to a width in which a Chinese character counts twice."""
+    if text.isascii() and len(text) <= width:
+        return _escaped(text)
     used = np.cumsum([1 + (unicodedata.east_asian_width(letter) in "WF") for letter in text])
     if len(text) and used[-1] > width:
         text = text[: np.searchsorted(used, width)] + "…"
+    return _escaped(text)
+
+
+def _escaped(text: str) -> str:
     return html.escape(text, quote=False).replace("%{", "%&#123;").replace("$", "&#36;")
 
 
@@ -176,6 +199,46 @@ def line(
 ) -> Trace:
     style = {"color": colour, "width": width, "dash": dash, "simplify": False}
     return {"type": "scatter", "mode": "lines", "x": x, "y": y, "name": name, "line": style, **more}
+
+
+def bands(colours: Sequence[str], faint: float, full: float) -> dict[str, Any]:
+    """Heatmap options under which a value from k to k + 1 has colour k, from faint to full."""
+    scale = [
+        [(k + end) / len(colours), tint(colour, (faint, full)[end])]
+        for k, colour in enumerate(colours)
+        for end in (0, 1)
+    ]
+    return {"zmin": 0, "zmax": len(colours), "colorscale": scale, "zsmooth": False}
+
+
+def coloured_dots(codes: np.ndarray, colours: Sequence[str]) -> dict[str, Any]:
+    """Marker options that give each dot the colour that its code picks."""
+    return {
+        "color": codes + 0.5,
+        "cmin": 0,
+        "cmax": len(colours),
+        "colorscale": bands(colours, 1, 1)["colorscale"],
+    }
+
+
+def two_colour_map(limits: Limits, full: float = 0.6) -> dict[str, Any]:
+    """Heatmap options: orange for low, clear in the middle and blue for high."""
+    scale = [
+        [0, tint(OTHER_CLASS, full)],
+        [0.5, tint(OTHER_CLASS, 0)],
+        [0.5, tint(FIT, 0)],
+        [1, tint(FIT, full)],
+    ]
+    return {"zmin": limits[0], "zmax": limits[1], "colorscale": scale}
+
+
+def two_colour_dots(values: Any, limits: Limits, bar: str | None = None) -> dict[str, Any]:
+    """The same for markers. `bar` is the tick format of a colour bar, if there is to be one."""
+    scale = [[0, OTHER_CLASS], [0.5, "#b9bec7"], [1, FIT]]
+    marker = {"color": values, "colorscale": scale, "cmin": limits[0], "cmax": limits[1]}
+    if bar is not None:
+        marker["colorbar"] = {"thickness": 9, "outlinewidth": 0, "xpad": 4, "ypad": 6, "tickformat": bar}
+    return marker
 
 
 def guide(x: Any, y: Any, name: str = "") -> Trace:

@@ -1,6 +1,6 @@
 """Ticks for an axis, the most important first. The browser keeps as many as it has room for."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -51,7 +51,7 @@ def round_dates(low: float, high: float) -> tuple[list[float], list[str]]:
     return dates[order].astype("int64").tolist(), dates[order].strftime(pattern).tolist()
 
 
-def scale(values: Sequence[Any], labels: Sequence[str], plain: bool = True) -> dict[str, Any]:
+def scale(values: Iterable[Any], labels: Sequence[str], plain: bool = True) -> dict[str, Any]:
     """Axis options for ticks of which a few will do. Plotly picks new ones for a zoomed `plain` scale."""
     return {
         "tickvals": list(values),
@@ -68,3 +68,29 @@ def number_axis(
     layout = axis(title, limits, **more)
     ticks = round_numbers(*layout["range"])
     return layout | scale(ticks, [label(tick) for tick in ticks])
+
+
+def ratio_axis(
+    title: str, limits: tuple[float, float], label: Callable[[float], str], rate: float = 1
+) -> dict[str, Any]:
+    """For values whose `rate` times is the logarithm of a ratio."""
+    layout = axis(title, limits)
+    low, high = np.clip(np.multiply(layout["range"], rate), -600, 600)
+    if high - low < 2:
+        ratios = [1 + change for change in round_numbers(np.expm1(low), np.expm1(high)) if change > -1]
+    else:
+        base = 2.0 if high - low < 7 else 10.0 ** (1 + (high - low) // 25)
+        powers = range(int(low / np.log(base)), int(high / np.log(base)) + 1)
+        ratios = [base ** powers[k] for k in by_halving(powers)]
+    return layout | scale((np.log(ratios) / rate).tolist(), [label(ratio) for ratio in ratios], plain=False)
+
+
+def cycle_ticks(part: str | None) -> tuple[list[float], list[str]] | None:
+    """For a part of a date that goes round: the months of a year, or the hours of a day."""
+    if part == "time of year":
+        starts = pd.date_range("2000-01-01", periods=12, freq="MS")[[0, 6, 3, 9, 1, 2, 4, 5, 7, 8, 10, 11]]
+        return (starts.day_of_year - 1.0).tolist(), starts.strftime("%b").tolist()
+    if part == "time of day":
+        hours = [0.0, 12.0, 24.0, 6.0, 18.0, 3.0, 9.0, 15.0, 21.0]
+        return hours, [f"{hour:02.0f}:00" for hour in hours]
+    return None

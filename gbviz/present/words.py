@@ -3,12 +3,13 @@
 import math
 import re
 from collections.abc import Sequence
+from datetime import date, timedelta
 
 import numpy as np
 
 from gbviz.modelling.features import Feature
+from gbviz.modelling.inputs import MONTHS
 
-DAY_MS = 86_400_000
 _UNIT = re.compile(r"(.+?)(?:\s+|(?<=[^\x00-\x7f]))[(（\[]([^()（）\[\]]{1,12})[)）\]]")
 
 
@@ -56,6 +57,11 @@ def listed(names: Sequence[str], most: int = 3, joint: str = "and") -> str:
     return f"{', '.join(shown[:-1])} {joint} {shown[-1]}" if len(shown) > 1 else "".join(shown)
 
 
+def part_of(feature: Feature) -> str | None:
+    """Which part of a date it is, if it is an input that comes from one."""
+    return getattr(feature, "part", None)
+
+
 def value_of(feature: Feature, x: float) -> str:
     """An encoded value as it would stand in the table."""
     if math.isnan(x):
@@ -63,9 +69,12 @@ def value_of(feature: Feature, x: float) -> str:
     if feature.is_category:
         return feature.levels[int(x)] if x < len(feature.levels) else "a new level"
     if feature.is_date:
-        return (
-            str(np.datetime64(int(x), "ms").astype("datetime64[s]"))
-            .replace("T", " ")
-            .removesuffix(" 00:00:00")
-        )
+        text = str(np.datetime64(int(x), "ms").astype("datetime64[s]"))
+        return text.replace("T", " ").removesuffix(" 00:00:00")
+    if part_of(feature) == "time of year":
+        day = date(2000, 1, 1) + timedelta(min(int(x), 365))
+        return f"{day.day} {MONTHS[day.month - 1]}"
+    if part_of(feature) == "time of day":
+        minutes, seconds = divmod(round(3600 * x), 60)
+        return f"{minutes // 60:02}:{minutes % 60:02}" + (f":{seconds:02}" if seconds else "")
     return number(x, 12)

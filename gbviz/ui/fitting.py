@@ -40,7 +40,7 @@ def fitted(setup: Setup, mark_every: int) -> Run:
     slot = st.empty()
     with slot, st.spinner("Preparing the model…"):
         run = run_of(setup)
-        done = run.advance(SLICE_SECONDS)
+        done = run.judge(SLICE_SECONDS)
     slices = 0
     while not done:
         slices += 1
@@ -48,7 +48,7 @@ def fitted(setup: Setup, mark_every: int) -> Run:
             with slot.container():
                 _progress(run, mark_every)
         st.session_state.get("state")  # any use of the session lets Streamlit cancel this page
-        done = run.advance(SLICE_SECONDS)
+        done = run.judge(SLICE_SECONDS)
     slot.empty()
     return run
 
@@ -56,6 +56,4 @@ def fitted(setup: Setup, mark_every: int) -> Run:
 def _progress(run: Run, every: int) -> None:
     done, wanted = run.model.last_round, run.model.settings.rounds
     st.progress(done / wanted, f"Fitting round {done:,} of {wanted:,}. Changing a setting starts again.")
-    with run.lock:
-        chart = error_panel(run.model, every)
-    passing_chart(chart)
+    passing_chart(error_panel(run.snapshot().model, every))

@@ -41,6 +41,10 @@ class Curve(OnBasis):
         return self.coefficients @ self.basis.average
 
     @property
+    def knots(self) -> np.ndarray:
+        return self.basis.breaks[1:-1]
+
+    @property
     def merges_by(self) -> object:
         return self.basis
 

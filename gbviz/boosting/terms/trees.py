@@ -9,6 +9,7 @@ import numpy as np
 
 from gbviz.boosting.kernels import inlined, kernel
 from gbviz.boosting.problem import Rows, Term
+from gbviz.boosting.terms.conditions import Condition, Leaves, merged
 from gbviz.boosting.terms.records import index, number, numbers, require
 from gbviz.boosting.terms.weak import Shape, Weak
 
@@ -54,6 +55,29 @@ class Tree(Weak):
     def route(self, rows: Rows, depth: int = 255) -> np.ndarray:
         """(rows,) the node that each row has reached after `depth` questions."""
         return _route(self.nodes, self.sides, rows.x, depth)
+
+    def branch(self, node: int, right: bool) -> Condition:
+        """What is true of the rows that take one side of a node."""
+        split = self.nodes[node]
+        j, threshold = int(split["input"]), float(split["threshold"])
+        missing = bool(split["missing_right"] == right)
+        if split["levels"]:
+            levels = frozenset(np.flatnonzero(self.right_levels(node)[:-1] == right).tolist())
+            return Condition(j, levels=levels, missing=missing)
+        low, high = (threshold, np.inf) if right else (-np.inf, threshold)
+        return Condition(j, low, high, missing=missing)
+
+    def path(self, node: int) -> tuple[Condition, ...]:
+        """What is true of the rows that reach a node."""
+        lefts, conditions = self.nodes["left"].tolist(), []
+        while node:
+            parent = next(at for at, left in enumerate(lefts) if left != at and 0 <= node - left <= 1)
+            conditions.append(self.branch(parent, node > lefts[parent]))
+            node = parent
+        return merged(reversed(conditions))
+
+    def leaves(self, rows: Rows, questions: int) -> Leaves:
+        return Leaves(self.route(rows, questions), len(self.nodes), self.path)
 
     def values(self, rows: Rows) -> np.ndarray:
         return _leaf_values(self.nodes, self.sides, self.means, rows.x)

@@ -6,6 +6,7 @@ from typing import Any, ClassVar, NamedTuple, Self
 import numpy as np
 
 from gbviz.boosting.problem import Column, Rows, Term
+from gbviz.boosting.terms.conditions import Leaves
 
 
 class Design(NamedTuple):
@@ -32,6 +33,15 @@ class Weak:
     def name(self, inputs: Sequence[str]) -> str:
         """Of its entrant, given the names of all inputs."""
         return " × ".join(inputs[j] for j in self.term)
+
+    @property
+    def knots(self) -> np.ndarray:
+        """Where the pieces of a curve join."""
+        return np.empty(0)
+
+    def leaves(self, rows: Rows, questions: int) -> Leaves | None:
+        """For a learner that sorts rows into groups: where they are after this many questions."""
+        return None
 
     def shares(self) -> dict[Term, float]:
         """The terms that h is credited to, each with its share of what h explains."""

@@ -96,7 +96,7 @@ export class Dashboard {
     if (!this.panels.includes(this.enlarged)) this.enlarged = null;
     this.grid.style.setProperty("--columns", columns);
     this.style = this.measure();
-    const shared = { chosen: timeline?.chosen, style: this.style, picks: this.kept.picks };
+    const shared = { style: this.style, picks: this.kept.picks };
     this.panels.forEach((panel, k) => {
       panel.load(panels[k], { ...shared, enlarged: panel === this.enlarged });
     });

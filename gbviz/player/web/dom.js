@@ -39,3 +39,15 @@ export function button(name, label, click, text = "") {
     ...words,
   );
 }
+
+// A swatch and a name for each trace that has one.
+export function keyEntries(traces) {
+  return traces
+    .filter((trace) => trace.name)
+    .map(({ name, marker, line, opacity = 1 }) => {
+      const shape = line ? `line ${line.dash}` : (marker.symbol ?? "circle");
+      const colour = (line ?? marker).color;
+      const style = `color: ${colour === "ink" ? "inherit" : colour}; opacity: ${opacity}`;
+      return element("span", {}, element("i", { class: shape, style }), name);
+    });
+}

@@ -28,10 +28,11 @@ function paintDots(pen, { marker, opacity = 1 }, xs, ys) {
   const radius = marker.size / 2;
   const colours = marker.colorscale && palette(marker.colorscale).css;
   pen.globalAlpha = marker.opacity * opacity;
-  if (!colours) Object.assign(pen, { fillStyle: marker.color, strokeStyle: marker.color });
+  const style = marker.symbol === "circle-open" ? "strokeStyle" : "fillStyle";
+  if (!colours) pen[style] = marker.color;
   pen.lineWidth = marker.line?.width ?? 1;
   for (let i = 0; i < xs.length; i++) {
-    if (colours) pen.fillStyle = colours[shade(marker.color[i], marker.cmin, marker.cmax)];
+    if (colours) pen[style] = colours[shade(marker.color[i], marker.cmin, marker.cmax)];
     pen.beginPath();
     if (marker.symbol === "diamond") {
       const reach = 1.3 * radius;

@@ -1,17 +1,10 @@
 // A titled box with one of its charts, which the viewer or the round picks.
-import { button, element, setText } from "./dom.js";
+import { button, element, keyEntries, setText } from "./dom.js";
 import { Plot } from "./plot.js";
 import { TextView } from "./text.js";
 import { Tiles } from "./tiles.js";
 
 const viewFor = ({ data, tiles }) => (data ? Plot : tiles ? Tiles : TextView);
-
-function keyEntry({ name, marker, line, opacity = 1 }) {
-  const shape = line ? `line ${line.dash}` : (marker.symbol ?? "circle");
-  const colour = (line ?? marker).color;
-  const style = `color: ${colour === "ink" ? "inherit" : colour}; opacity: ${opacity}`;
-  return element("span", {}, element("i", { class: shape, style }), name);
-}
 
 export class Panel {
   // `host` is the dashboard's side of things: plotly, jump(round), pick(name, label) and enlarge(panel).
@@ -29,10 +22,10 @@ export class Panel {
     this.observer.observe(this.body);
   }
 
-  load(spec, { chosen, style, picks, enlarged }) {
+  load(spec, { style, picks, enlarged }) {
     const labels = spec.follows || spec.charts.length < 2 ? [] : spec.charts.map((chart) => chart.label);
     const picked = Math.max(labels.indexOf(picks[spec.title]), 0);
-    Object.assign(this, { spec, chosen, style, enlarged, chart: spec.charts[picked], loaded: null });
+    Object.assign(this, { spec, style, enlarged, chart: spec.charts[picked], loaded: null });
     this.menu.replaceChildren(...labels.map((label) => new Option(label, label)));
     this.menu.hidden = !labels.length;
     this.menu.selectedIndex = picked;
@@ -59,8 +52,7 @@ export class Panel {
     this.round = round;
     const follows = this.spec.follows && this.spec.charts.length > 1;
     if (follows && !fast) {
-      const term = this.chosen[Math.max(round - 1, 0)];
-      this.chart = this.spec.charts.find((chart) => chart.term === term);
+      this.chart = this.spec.charts[this.spec.chosen[Math.max(round - 1, 0)]];
     }
     const [, yAxis, remark] = this.chart.zooms.findLast(([from]) => from <= round) ?? [];
     const note =
@@ -80,8 +72,8 @@ export class Panel {
       this.body.replaceChildren(this.view.root);
     }
     const traces = figure.data ?? figure.key ?? [];
-    this.key.replaceChildren(...traces.filter((trace) => trace.name).map(keyEntry));
-    const { enlarged, chosen } = this;
+    this.key.replaceChildren(...keyEntries(traces));
+    const [{ enlarged }, { chosen }] = [this, this.spec];
     this.view.load({ ...this.chart, figure }, this.style, {
       sketched: this.spec.follows,
       yAxis,

@@ -1,27 +1,34 @@
 // Small charts side by side on one y scale. The round's winner is always among them, and lit.
 import { traceAt } from "./deserialize.js";
-import { element, setText } from "./dom.js";
+import { element, keyEntries, setText } from "./dom.js";
 import { fitLabels } from "./labels.js";
 import { paintTraces } from "./paint.js";
 import { Sketch } from "./sketch.js";
 import { styled, styledLayout } from "./style.js";
 
-const TILES = 6;
-const TILES_ENLARGED = 12;
+const NARROWEST = 135; // pixels
 
 class Tile {
   constructor(open) {
     this.sketch = new Sketch();
     this.title = element("span");
+    this.key = element("div", { class: "gb-key" });
     this.area = element("div", { class: "gb-chart" }, this.sketch.canvas, this.sketch.labels);
     const click = () => open(this.chart.label);
-    this.root = element("button", { type: "button", class: "gb-tile", click }, this.title, this.area);
+    this.root = element(
+      "button",
+      { type: "button", class: "gb-tile", click },
+      this.title,
+      this.key,
+      this.area,
+    );
   }
 
   load(chart, style, startsRow, yAxis) {
     Object.assign(this, { chart, style, startsRow, yAxis, layout: null });
     this.traces = chart.figure.data.map((trace) => styled(trace, style));
     setText(this.title, chart.note ? `${chart.label}: ${chart.note}` : chart.label);
+    this.key.replaceChildren(...keyEntries(chart.figure.data));
     this.root.title = this.title.textContent;
   }
 
@@ -43,15 +50,28 @@ export class Tiles {
   }
 
   load(chart, style, { enlarged, chosen, yAxis }) {
-    Object.assign(this, { style, chosen, yAxis, charts: chart.figure.tiles, lit: chart.figure.lit });
-    const count = Math.min(this.charts.length, enlarged ? TILES_ENLARGED : TILES);
-    this.columns = count <= 4 ? Math.min(count, 2) : count <= 9 ? 3 : 4;
+    Object.assign(this, {
+      style,
+      enlarged,
+      chosen,
+      yAxis,
+      charts: chart.figure.tiles,
+      lit: chart.figure.lit,
+    });
+    this.arrange();
+  }
+
+  arrange() {
+    const room = Math.max(Math.floor(this.root.clientWidth / (NARROWEST * this.style.zoom)), 2);
+    const [across, down] = this.enlarged ? [Math.min(room, 4), 3] : [Math.min(room, 3), 2];
+    const count = Math.min(this.charts.length, across * down);
+    this.columns = Math.min(Math.ceil(Math.sqrt(count)), across);
     this.root.style.setProperty("--columns", this.columns);
     this.tiles = Array.from({ length: count }, (_, k) => this.tiles[k] ?? new Tile(this.open));
     if (this.root.children.length !== count)
       this.root.replaceChildren(...this.tiles.map((tile) => tile.root));
     for (let k = 0; k < count; k++) this.place(k, this.charts[k]);
-    this.guests = new Map(this.charts.slice(count - 1).map((one) => [one.term, one]));
+    this.guests = new Map(this.charts.slice(count - 1).flatMap((one) => one.entrants.map((k) => [k, one])));
   }
 
   place(k, chart) {
@@ -63,19 +83,17 @@ export class Tiles {
     this.round = round;
     const last = this.tiles.length - 1;
     if (this.lit === null && !fast) {
-      const term = this.chosen.slice(0, round).findLast((one) => this.guests.has(one));
-      const guest = this.guests.get(term) ?? this.charts[last];
+      const entrant = this.chosen.slice(0, round).findLast((one) => this.guests.has(one));
+      const guest = this.guests.get(entrant) ?? this.charts[last];
       if (guest !== this.tiles[last].chart) this.place(last, guest);
     }
     const winner = this.lit ?? (fast ? undefined : this.chosen[round - 1]);
     for (const tile of this.tiles) tile.show(round);
-    for (const tile of this.tiles) tile.root.classList.toggle("gb-lit", tile.chart.term === winner);
+    for (const tile of this.tiles) tile.root.classList.toggle("gb-lit", tile.chart.entrants.includes(winner));
   }
 
   resize() {
-    for (const tile of this.tiles) {
-      tile.layout = null;
-      tile.show(this.round);
-    }
+    this.arrange();
+    this.show(this.round, false);
   }
 }

@@ -22,7 +22,7 @@ def draw(state: State, table: Table, run: Run) -> None:
     cautions += table.reading.alerts
     if totals := table.reading.totals:
         cautions.append(f"Left out: {count(totals, 'row')} of totals, listed in the Data view.")
-    if skipped := len(table.frame) - len(run.data.y):
+    if skipped := len(table.frame) - len(run.data.positions):
         cautions.append(f"Left out: {count(skipped, 'row')} without a target.")
     key = table, run.model.target, run.model.features
     if leaks := remember("leaks", key, lambda: _leaks(run)):
@@ -36,5 +36,5 @@ def draw(state: State, table: Table, run: Run) -> None:
 
 def _leaks(run: Run) -> list[str]:
     data = run.data
-    pairs = zip(data.features, data.x, strict=True) if len(data.features) > 1 else ()
-    return [f"“{feature.name}”" for feature, x in pairs if gives_target_away(x, data.y)]
+    pairs = zip(data.features, data.encoded, strict=True) if len(data.features) > 1 else ()
+    return [f"“{feature.name}”" for feature, x in pairs if gives_target_away(x, run.problem.y[run.model.focus])]

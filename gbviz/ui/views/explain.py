@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from gbviz.analysis.effects import ranked_features, waterfall
+from gbviz.analysis.effects import ranked_terms, waterfall
 from gbviz.analysis.run import Run
 from gbviz.modelling.features import LARGEST, Feature, encode_table
 from gbviz.present.effects import effect_panels, effects_caption, importance_panels, waterfall_panel
@@ -25,7 +25,7 @@ A_PAGE = 12
 def draw(state: State, run: Run, m: int) -> None:
     part = state.place.part
     switch("Part", EXPLAIN_PARTS, part, setter(state.place, "part"))
-    ranked = remember("ranked", (run.id, m), lambda: ranked_features(run.model, m))
+    ranked = remember("ranked", (run.id, m), lambda: ranked_terms(run.model, m))
     if part == "Effects":
         say(effects_caption(run.model, m))
         first = page_of("Features, by importance", len(ranked), A_PAGE) * A_PAGE

@@ -6,7 +6,6 @@ from gbviz import limits
 from gbviz.analysis.run import Run
 from gbviz.analysis.scores import Scored, confusion, measures, overfits, score_rows, still_improving
 from gbviz.modelling.model import Model
-from gbviz.present.narration import amount
 from gbviz.present.scores import agreement_panel
 from gbviz.present.words import count, number
 from gbviz.ui import dashboards
