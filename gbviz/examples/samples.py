@@ -14,7 +14,7 @@ SAMPLES = {
     "titanic": "Titanic passengers",
     "penguins": "Penguins",
 }
-OPENING_SAMPLE = "global_temperature"
+OPENING_SAMPLE = "concrete_strength"
 EXAMPLE_LABELS = SAMPLES | {name: toy.label for name, toy in TOYS.items()}
 TOY_SIZES = (20, 50, 80, 120, 200, 300, 500, 1000, 2000, 5000)
 TOY_NOISES = (0.0, 0.1, 0.2, 0.3, 0.5, 0.75, 1.0)

@@ -50,9 +50,9 @@ class FeatureAxis:
             placed += fan * (missing | self.feature.is_category)
         return placed
 
-    def place(self, values: np.ndarray, spread: bool = False) -> Any:
+    def place(self, values: np.ndarray, spread: bool = False, aside: float = 0) -> Any:
         """Positions as Plotly needs them. It would shift dates given as numbers by the viewer's time zone."""
-        placed = self.positions(values, spread)
+        placed = self.positions(values, spread) + aside * self.slot
         return (
             np.datetime_as_string(placed.astype("datetime64[ms]")).tolist()
             if self.feature.is_date
@@ -76,24 +76,26 @@ class FeatureAxis:
         return {}
 
     def function(
-        self, values: Any, colour: str, name: str = "", width: float = 3, **more: Any
+        self, values: Any, colour: str, name: str = "", width: float = 3, aside: float = 0
     ) -> list[Trace]:
-        """A function given on `grid`: a line, and a diamond for each level."""
+        """A function given on `grid`: a line, and a diamond for each level, a share of a slot `aside`."""
         cut, traces = len(self.curve), []
         if cut:
-            traces.append(line(self.place(self.curve), values[:cut], colour, name, width, **more))
+            traces.append(line(self.place(self.curve), values[:cut], colour, name, width))
         if len(self.marks):
-            x, y = self.place(self.marks), values[cut : len(self.grid)]
-            size, shape = 4 + width * (3 if len(self.marks) < 20 else 1), {"symbol": "diamond"}
+            x, y = self.place(self.marks, aside=aside), values[cut : len(self.grid)]
+            size, shape = max(width * (4 if len(self.marks) < 20 else 2) - 1, 4), {"symbol": "diamond"}
             traces.append(
                 dots(x, y, colour, "" if cut else name, size, 1, marker=shape, **self.hover(self.marks))
-                | more
             )
         return traces
 
-    def change(self, before: Any, after: Any, colour: str, name: str = "") -> list[Trace]:
+    def change(self, before: Any, after: Any, colour: str, name: str = "", aside: float = 0) -> list[Trace]:
         """A function given on `grid`, with what the round changed in the learner's colour."""
-        traces = [*self.function(before, LEARNER, width=1), *self.function(after, colour, name, 2.2)]
+        traces = [
+            *self.function(before, LEARNER, "", 1, aside),
+            *self.function(after, colour, name, 2.2, aside),
+        ]
         if len(self.curve):
             traces.sort(key=lambda trace: trace["mode"])  # a fill reaches to the trace before it
             traces[1] |= {"fill": "tonexty", "fillcolor": tint(LEARNER, 0.55)}

@@ -6,7 +6,7 @@ import numpy as np
 
 from gbviz.analysis.run import Run
 from gbviz.boosting.terms.conditions import Condition
-from gbviz.modelling.inputs import DAY, Input
+from gbviz.modelling.inputs import DAY, MONTHS, Input
 from gbviz.present.words import listed, name_and_unit, value_of
 
 TIME_UNITS = (DAY, 3_600_000, 60_000, 1000, 1)
@@ -39,8 +39,8 @@ class ConditionWriter:
         if condition.levels is not None:
             inside = [level for code, level in enumerate(feature.levels) if code in condition.levels]
             outside = [level for code, level in enumerate(feature.levels) if code not in condition.levels]
-            if len(inside) > 3 and len(outside) == 1 and bool(missing) == feature.has_missing:
-                return f"{name} is not {outside[0]}"
+            if len(inside) > 3 >= len(outside) > 0 and bool(missing) == feature.has_missing:
+                return f"{name} is not {listed(outside, joint='or')}"
             return f"{name} is {listed(inside + missing, joint='or')}"
         known = _stretch(feature, self.run.regions.distinct(condition.j), condition, unit)
         return f"{name} is {' or '.join([*missing, known] if known else missing)}"
@@ -53,22 +53,30 @@ def _stretch(feature: Input, distinct: np.ndarray, condition: Condition, unit: s
         return ""
     inside = distinct[first:end]
     if len(inside) <= 2 and len(inside) < len(distinct) and all(_is_short(feature, x) for x in inside):
-        return " or ".join(value_of(feature, x) for x in inside) + unit
-    low = value_of(feature, _roundest(feature, distinct[first], distinct[first - 1])) if first else ""
+        return " or ".join(_spoken(feature, x) for x in inside) + unit
+    low = _spoken(feature, _roundest(feature, distinct[first], distinct[first - 1])) if first else ""
     high = (
-        value_of(feature, _roundest(feature, distinct[end - 1], distinct[end])) if end < len(distinct) else ""
+        _spoken(feature, _roundest(feature, distinct[end - 1], distinct[end])) if end < len(distinct) else ""
     )
     if low and high:
         return f"between {low} and {high}{unit}"
     if (feature.is_date or feature.part) and (low or high):
         return f"{low} or later" if low else f"{high} or earlier"
     if low:
-        below = value_of(feature, _roundest(feature, distinct[first - 1], distinct[first]))
+        below = _spoken(feature, _roundest(feature, distinct[first - 1], distinct[first]))
         return f"above {below}{unit}" if len(below) < len(low) else f"at least {low}{unit}"
     if high:
-        above = value_of(feature, _roundest(feature, distinct[end], distinct[end - 1]))
+        above = _spoken(feature, _roundest(feature, distinct[end], distinct[end - 1]))
         return f"under {above}{unit}" if len(above) < len(high) else f"at most {high}{unit}"
     return "known"
+
+
+def _spoken(feature: Input, x: float) -> str:
+    if not feature.is_date:
+        return value_of(feature, x)
+    moment = np.datetime64(int(x), "ms").item()
+    time = f" at {moment:%H:%M:%S}".removesuffix(":00") if x % DAY else ""
+    return f"{moment.day} {MONTHS[moment.month - 1]} {moment.year}{time}"
 
 
 def _is_short(feature: Input, x: float) -> bool:

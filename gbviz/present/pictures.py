@@ -4,6 +4,7 @@
 """
 
 from abc import ABC, abstractmethod
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -83,32 +84,43 @@ class Picture(ABC):
         return [*function, *residuals] if self.shades else [*residuals, *function]
 
 
-class Single(Picture):
-    def __init__(self, task: Task, term: Term, x: FeatureAxis) -> None:
-        super().__init__(task, term, x)
-        self.grid = x.grid[None]
+class Curves(Picture):
+    """One or more curves along the x axis."""
+
+    @abstractmethod
+    def styles(self, colour: str, name: str) -> list[tuple[str, str]]:
+        """The colour and name of each."""
+
+    def _each(self, colour: str, name: str) -> Iterator[tuple[slice, str, str, float]]:
+        """Its part of the values, its style, and how far aside its diamonds go to be seen."""
+        size, styles = len(self.x.grid), self.styles(colour, name)
+        for k, style in enumerate(styles):
+            yield slice(k * size, (k + 1) * size), *style, 0.5 * ((k + 0.5) / len(styles) - 0.5)
 
     def traces(
         self, values: Any, colour: str, name: str = "", width: float = 3, reach: float = 1
     ) -> list[Trace]:
-        size, name = len(self.x.grid), name if len(self.outputs) == 1 else ""
         return [
             trace
-            for k, output in enumerate(self.outputs)
-            for trace in self.x.function(
-                values[k * size :][:size], self.task.colour(output, colour), name, width
-            )
+            for part, own_colour, own_name, aside in self._each(colour, name)
+            for trace in self.x.function(values[part], own_colour, own_name, width, aside)
         ]
 
     def change(self, before: Any, after: Any, colour: str, reach: float) -> list[Trace]:
-        size = len(self.x.grid)
         return [
             trace
-            for k, output in enumerate(self.outputs)
-            for trace in self.x.change(
-                before[k * size :][:size], after[k * size :][:size], self.task.colour(output, colour)
-            )
+            for part, own_colour, name, aside in self._each(colour, "")
+            for trace in self.x.change(before[part], after[part], own_colour, name, aside)
         ]
+
+
+class Single(Curves):
+    def __init__(self, task: Task, term: Term, x: FeatureAxis) -> None:
+        super().__init__(task, term, x)
+        self.grid = x.grid[None]
+
+    def styles(self, colour: str, name: str) -> list[tuple[str, str]]:
+        return [(self.task.colour(output, colour), "" if output.name else name) for output in self.outputs]
 
     def residuals(self, rows: np.ndarray, g: dict[int, Any], reach: float) -> list[Trace]:
         values, alone = rows[self.term[0]], len(self.outputs) == 1
@@ -128,7 +140,7 @@ class Single(Picture):
         ]
 
 
-class ByLevel(Picture):
+class ByLevel(Curves):
     """A pair in which the input `by` has only a few `levels`."""
 
     def __init__(self, task: Task, term: Term, x: FeatureAxis, by: int, levels: np.ndarray) -> None:
@@ -139,23 +151,8 @@ class ByLevel(Picture):
         self.grid = np.array([grids[j] for j in term])
         self.note = f"Coloured by {task.model.inputs[by].name}.{self.whose}"
 
-    def traces(
-        self, values: Any, colour: str, name: str = "", width: float = 3, reach: float = 1
-    ) -> list[Trace]:
-        size = len(self.x.grid)
-        return [
-            trace
-            for k, level in enumerate(self.names)
-            for trace in self.x.function(values[k * size :][:size], LEVELS[k], level, width)
-        ]
-
-    def change(self, before: Any, after: Any, colour: str, reach: float) -> list[Trace]:
-        size = len(self.x.grid)
-        return [
-            trace
-            for k, level in enumerate(self.names)
-            for trace in self.x.change(before[k * size :][:size], after[k * size :][:size], LEVELS[k], level)
-        ]
+    def styles(self, colour: str, name: str) -> list[tuple[str, str]]:
+        return list(zip(LEVELS, self.names, strict=False))
 
     def residuals(self, rows: np.ndarray, g: dict[int, Any], reach: float) -> list[Trace]:
         values = rows[self.along]

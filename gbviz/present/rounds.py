@@ -134,7 +134,10 @@ def error_panel(model: Model, every: int = 100, testing: bool = False) -> Panel:
         line(place(rounds), train, FIT, width=1.3),
         dots(place(marked), train[marked], FIT, "Training", 7 if len(marked) < 60 else 4, 1),
     ]
-    values, (y, how) = {"Training": train}, _fitting_axis("", [train, held_out])
+    values, (y, how) = (
+        {"Training": train},
+        _fitting_axis("", [train, held_out], min(held_out, default=0) / 1000),
+    )
     note = f"A dot every {count(every, 'round')}."
     if len(held_out):
         best, values["Held out"] = model.best_round, held_out
@@ -174,7 +177,9 @@ def compared_errors_panel(runs: Sequence[Run], every: int = 100) -> Panel:
     if not share_a_loss(runs):
         note = "The losses differ, so this one measure serves for all runs."
     ends = [run.model.last_round for run in runs]
-    y, how = _fitting_axis("", list(values.values()))
+    # The held-out curves decide between the runs, so training errors that plunge may not squash them.
+    lowest = min((held_out.min() for _, held_out in curves if len(held_out)), default=0)
+    y, how = _fitting_axis("", list(values.values()), lowest / 3)
     readings = Readings(max(ends), values, sorted({*range(0, max(ends), every), *ends}))
     chart = Chart(_over_rounds(traces, max(ends), y), f"{measure}{how}. {note}", "Chart", readings=readings)
     return Panel("Error, by round", [chart, _listed(readings, f"{measure}. {note}")], wide=True)
@@ -188,11 +193,11 @@ def _listed(readings: Readings, note: str) -> Chart:
     return Chart(Table(["Round", *readings.values], rows, readings.marked), note, "Values")
 
 
-def _fitting_axis(title: str, curves: list[np.ndarray]) -> tuple[dict[str, Any], str]:
-    """The axis, and words to add if it is a log scale. A curve that runs away leaves by the top."""
+def _fitting_axis(title: str, curves: list[np.ndarray], floor: float = 0) -> tuple[dict[str, Any], str]:
+    """The axis, and words to add if it is a log scale. A curve that runs away leaves the chart."""
     drawn = [values for values in curves if len(values)]
     top = float(min(max(values.max() for values in drawn), 4 * max(values[:10].max() for values in drawn)))
-    bottom = float(max(min(values.min() for values in drawn), top / 1e9))
+    bottom = float(max(min(values.min() for values in drawn), top / 1e9, floor))
     if top <= LOG_SCALE_FROM * bottom:
         ticks = round_numbers(bottom, top)
         return axis(title, (bottom, top), zeroline=False, **scale(ticks, [compact(t) for t in ticks])), ""

@@ -251,7 +251,7 @@ def _over_residuals(
 ) -> Chart:
     picture = picture_of(this.run, term)
     shown = _shown(this, (MOST_DOTS // 2 if small else MOST_DOTS) // len(picture.outputs))
-    limits = window(this.g[:, _shown(this, 20_000)].ravel())
+    limits = window(this.g[:, _shown(this, MOST_DOTS // 2 if small else MOST_DOTS)].ravel())
     g = this.g[:, shown]
     points = picture.residuals(this.run.trained.x[:, shown], dict(enumerate(g)), 2 * float(g.std()) or 1)
     entry = []

@@ -51,7 +51,7 @@ def test_it_plays(firefox, server, visit, tmp_path, where):
     press(" ", Keys.HOME, *[Keys.ARROW_RIGHT] * 5)
     firefox.find_element(By.CSS_SELECTOR, "[data-drawn-round='5'][data-resting]")
     assert "Round 5: the model" in player.text
-    winner = firefox.find_element(By.CSS_SELECTOR, ".gb-lit > span").text
+    winner = firefox.find_element(By.CSS_SELECTOR, ".gb-lit button").text
     assert winner == firefox.find_element(By.CSS_SELECTOR, ".gb-plot .xtitle").text
     picture = Image.open(io.BytesIO(base64.b64decode(firefox.screenshot(full=False)))).convert("RGB")
     assert (np.abs(np.asarray(picture, int) - list(bytes.fromhex(RESIDUAL[1:]))).sum(axis=2) < 60).sum() > 300

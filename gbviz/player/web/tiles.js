@@ -1,4 +1,4 @@
-// Small charts side by side on one y scale. The round's winner is always among them, and lit.
+// Small charts side by side on one y scale. The round's winner is among them, and lit.
 import { traceAt } from "./deserialize.js";
 import { element, keyEntries, setText } from "./dom.js";
 import { fitLabels } from "./labels.js";
@@ -8,37 +8,37 @@ import { styled, styledLayout } from "./style.js";
 
 const NARROWEST = 135; // pixels
 
+// A surface has a y axis of its own, which it always labels.
+const sharesScale = (chart) => !chart.figure.layout.yaxis.showticklabels;
+
 class Tile {
   constructor(open) {
     this.sketch = new Sketch();
-    this.title = element("span");
+    this.title = element("button", { type: "button" });
     this.key = element("div", { class: "gb-key" });
     this.area = element("div", { class: "gb-chart" }, this.sketch.canvas, this.sketch.labels);
-    const click = () => open(this.chart.label);
-    this.root = element(
-      "button",
-      { type: "button", class: "gb-tile", click },
-      this.title,
-      this.key,
-      this.area,
-    );
+    const head = element("div", {}, this.title, this.key);
+    this.root = element("div", { class: "gb-tile", click: () => open(this.chart.label) }, head, this.area);
   }
 
-  load(chart, style, startsRow, yAxis) {
-    Object.assign(this, { chart, style, startsRow, yAxis, layout: null });
+  load(chart, style, labelled, yAxis) {
+    Object.assign(this, { chart, style, labelled, yAxis });
     this.traces = chart.figure.data.map((trace) => styled(trace, style));
     setText(this.title, chart.note ? `${chart.label}: ${chart.note}` : chart.label);
     this.key.replaceChildren(...keyEntries(chart.figure.data));
     this.root.title = this.title.textContent;
+    this.layout = null;
+  }
+
+  measure() {
+    const size = { width: this.area.clientWidth, height: this.area.clientHeight };
+    if (this.layout?.width === size.width && this.layout.height === size.height) return;
+    const layout = styledLayout(this.chart.figure.layout, this.style, 11);
+    if (sharesScale(this.chart)) Object.assign(layout.yaxis, this.yAxis, { showticklabels: this.labelled });
+    this.layout = fitLabels({ ...layout, ...size });
   }
 
   show(round) {
-    if (!this.layout) {
-      const layout = styledLayout(this.chart.figure.layout, this.style, 11);
-      if (this.yAxis && !layout.yaxis.showticklabels) Object.assign(layout.yaxis, this.yAxis, { title: {} });
-      layout.yaxis.showticklabels ??= this.startsRow;
-      this.layout = fitLabels({ ...layout, width: this.area.clientWidth, height: this.area.clientHeight });
-    }
     const traces = this.traces.map((trace) => traceAt(trace, round)).filter(Boolean);
     this.sketch.draw(this.layout, true, (pen, x, y) => paintTraces(pen, traces, x, y));
   }
@@ -71,29 +71,36 @@ export class Tiles {
     if (this.root.children.length !== count)
       this.root.replaceChildren(...this.tiles.map((tile) => tile.root));
     for (let k = 0; k < count; k++) this.place(k, this.charts[k]);
+    for (const tile of this.tiles) tile.measure();
     this.guests = new Map(this.charts.slice(count - 1).flatMap((one) => one.entrants.map((k) => [k, one])));
   }
 
   place(k, chart) {
-    this.tiles[k].load(chart, this.style, k % this.columns === 0, this.yAxis);
+    const labelled = k % this.columns === 0 || !sharesScale(this.charts[k - 1]);
+    this.tiles[k].load(chart, this.style, labelled, this.yAxis);
   }
 
   // The last tile goes to the latest winner that has no tile of its own, unless rounds pass too fast to see.
   show(round, fast) {
-    this.round = round;
+    Object.assign(this, { round, fast });
     const last = this.tiles.length - 1;
     if (this.lit === null && !fast) {
       const entrant = this.chosen.slice(0, round).findLast((one) => this.guests.has(one));
       const guest = this.guests.get(entrant) ?? this.charts[last];
-      if (guest !== this.tiles[last].chart) this.place(last, guest);
+      if (guest !== this.tiles[last].chart) {
+        this.place(last, guest);
+        for (const tile of this.tiles) tile.measure();
+      }
     }
     const winner = this.lit ?? (fast ? undefined : this.chosen[round - 1]);
-    for (const tile of this.tiles) tile.show(round);
-    for (const tile of this.tiles) tile.root.classList.toggle("gb-lit", tile.chart.entrants.includes(winner));
+    for (const tile of this.tiles) {
+      tile.show(round);
+      tile.root.classList.toggle("gb-lit", tile.chart.entrants.includes(winner));
+    }
   }
 
   resize() {
     this.arrange();
-    this.show(this.round, false);
+    this.show(this.round, this.fast);
   }
 }

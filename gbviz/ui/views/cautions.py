@@ -37,4 +37,6 @@ def draw(state: State, table: Table, run: Run) -> None:
 def _leaks(run: Run) -> list[str]:
     data = run.data
     pairs = zip(data.features, data.encoded, strict=True) if len(data.features) > 1 else ()
-    return [f"“{feature.name}”" for feature, x in pairs if gives_target_away(x, run.problem.y[run.model.focus])]
+    return [
+        f"“{feature.name}”" for feature, x in pairs if gives_target_away(x, run.problem.y[run.model.focus])
+    ]
