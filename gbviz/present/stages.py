@@ -133,9 +133,15 @@ def _contest(this: RoundDetail) -> Stage:
     return Stage(
         "2 · The contest",
         f"Then {who} offers {kind_of(this.weak).offer} to match the residuals. {why}.",
-        f"score = 1 − Σ(g − h)² / Σg² = 1 − {left} / {number(this.squares, 6)} = {_share(scores[winner])}",
+        f"score = 1 − Σ(g − h)² / Σg² ≈ 1 − {left} / {number(this.squares, 6)} = {_share(scores[winner])}",
         [
-            Panel("Scores", [Chart(bars, "On every training row.", "Chart"), Chart(everyone, "", "Values")]),
+            Panel(
+                "Scores",
+                [
+                    Chart(bars, "On all training rows, with close values grouped.", "Chart"),
+                    Chart(everyone, "", "Values"),
+                ],
+            ),
             panel(
                 "The best candidates",
                 Tiles(tiles, task_of(model).key, winner),

@@ -20,9 +20,9 @@ def test_the_plotted_numbers_are_the_engines(visit):
     visitor = visit().upload("wave.csv", WAVE.to_csv(index=False).encode())
     for _ in range(3):
         visitor.press("Next round")
-    visitor.slide("Knots", -12).slide("Degree", -1)
+    visitor.choose("Loss", "Squared").slide("Knots", -12).slide("Degree", -1)
     assert visitor.round == 3
-    model = gbviz.fit(WAVE, "Effect", knots=28, degree=2)
+    model = gbviz.fit(WAVE, "Effect", loss="squared", knots=28, degree=2)
     for button, m in (
         ("Next round", 4),
         ("Previous round", 3),
