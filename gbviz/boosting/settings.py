@@ -55,12 +55,12 @@ class Settings:
         "How a miss is scored. Boosting lowers the total.",
         choices={
             "squared": "Squared: aims at the mean",
-            "poisson": "Poisson: counts and amounts, effects in %",
+            "poisson": "Poisson: counts and amounts",
             "absolute": "Absolute: aims at the median",
             "huber": "Huber: mean, outliers muted",
             "quantile": "Quantile: aims at a percentile",
-            "logistic": "Logistic: one class against the rest",
-            "multinomial": "Multinomial: every class at once",
+            "logistic": "Logistic: for one class",
+            "multinomial": "Multinomial: for all classes",
         },
     )
     quantile: float = _setting(
@@ -155,7 +155,8 @@ class Settings:
     holdout: str = _setting(
         "auto",
         "Held-out rows",
-        "For a table in time order, the last rows are the fairer test. Automatic takes them for a dated series.",
+        "For a table in time order, the last rows are the fairer test. "
+        "Automatic takes them for a dated series.",
         choices={"auto": "Automatic", "random": "Picked at random", "last": "The last rows"},
         rare=True,
     )

@@ -5,7 +5,8 @@ import gzip
 import html
 from string import Template
 
-from gbviz.analysis.effects import ranked_terms
+from gbviz.analysis.assessment import Assessment
+from gbviz.analysis.drivers import Drivers
 from gbviz.analysis.run import Run
 from gbviz.player import assets
 from gbviz.player.dashboards import watch_dashboard
@@ -18,19 +19,20 @@ MOST_EFFECTS = 12
 
 def replay_html(run: Run, m: int, every: int = 100, title: str = "") -> bytes:
     """The player, opening at round 0, and below it the effects at round m."""
-    shown = ranked_terms(run.model, m)[:MOST_EFFECTS]
-    effects = Dashboard(effect_panels(run, m, shown), columns_for(len(shown)))
+    drivers = Drivers(Assessment(run, m))
+    shown = [term for term in drivers.terms if drivers.is_real(term)][:MOST_EFFECTS]
+    effects = Dashboard(effect_panels(drivers, shown) if shown else [], columns_for(len(shown)))
     page = Template((assets.WEB / "replay.html").read_text(encoding="utf-8"))
     return page.substitute(
         title=html.escape(title or f"Boosting {run.model.target.name}"),
-        caption=html.escape(effects_caption(run.model, m)),
+        caption=html.escape(effects_caption(drivers) if shown else "No effect can be told from noise."),
         style=assets.STYLE,
         script=assets.script("replay"),
-        plotly=_embedded(assets.plotly_script().read_bytes()),
-        player=_embedded(serialize(watch_dashboard(run, every))),
-        effects=_embedded(serialize(effects)),
+        plotly=embedded(assets.plotly_script().read_bytes()),
+        player=embedded(serialize(watch_dashboard(run, every))),
+        effects=embedded(serialize(effects)),
     ).encode()
 
 
-def _embedded(data: bytes) -> str:
+def embedded(data: bytes) -> str:
     return base64.b64encode(gzip.compress(data, 4)).decode()

@@ -24,7 +24,7 @@ class ConditionWriter:
                 self._said[one] = self._say(one)
         return " and ".join(self._said[one] for one in conditions)
 
-    def _name(self, one: Input) -> tuple[str, str]:
+    def name(self, one: Input) -> tuple[str, str]:
         """As it stands in a sentence, and its unit."""
         source = self.run.data.features[one.source]
         if one.part in (None, "trend"):
@@ -34,7 +34,7 @@ class ConditionWriter:
 
     def _say(self, condition: Condition) -> str:
         feature = self.features[condition.j]
-        name, unit = self._name(feature)
+        name, unit = self.name(feature)
         missing = ["missing"] if condition.missing and feature.has_missing else []
         if condition.levels is not None:
             inside = [level for code, level in enumerate(feature.levels) if code in condition.levels]

@@ -2,51 +2,148 @@
 
 import numpy as np
 
-from gbviz.analysis.scores import Scored, calibration
-from gbviz.modelling.model import Model
+from gbviz.analysis import measures
+from gbviz.analysis.assessment import Assessment
+from gbviz.present.axes import FeatureAxis
 from gbviz.present.ranges import union, window
-from gbviz.present.theme import FIT, HELD_OUT, Panel, axis, dot_size, dots, figure, guide, line, panel
+from gbviz.present.theme import (
+    DATA,
+    FIT,
+    HELD_OUT,
+    RESIDUAL,
+    Panel,
+    Trace,
+    axis,
+    dot_size,
+    dots,
+    figure,
+    guide,
+    line,
+    panel,
+)
+from gbviz.present.words import percent
 
 MOST_DOTS = 2000
+LEAST_IN_A_GROUP = 5
+SHARE = {"tickformat": ".0%", "hoverformat": ".1%", "zeroline": False}
 
 
-def agreement_panel(model: Model, rows: Scored) -> Panel:
-    """Predicted against actual for numbers; calibration for classes."""
-    colour, which = (HELD_OUT, "held-out") if rows.held_out else (FIT, "training")
-    if model.positive is not None:
-        groups = calibration(rows)
-        x, y, sizes = (groups[name].to_numpy(float) for name in ("predicted", "actual", "rows"))
-        traces = [
-            guide([0, 1], [0, 1]),
-            line(x, y, colour, width=1.5, hoverinfo="skip"),
-            dots(
-                x,
-                y,
-                colour,
-                opacity=0.9,
-                marker={"size": (7 + 16 * (sizes / sizes.max()) ** 0.5).tolist()},
-                customdata=sizes,
-                hovertemplate="%{customdata} rows: said %{x}, was %{y}<extra></extra>",
-            ),
-        ]
-        chart = figure(
-            traces,
-            prediction_axis(model, "Predicted chance", (0, 1)),
-            prediction_axis(model, "How often it was so", (0, 1)),
-        )
-        return panel(
-            f"Calibration on {which} rows",
-            chart,
-            "On the dashed line, a 70% chance comes true 70% of the time.",
-        )
-    shown = np.random.default_rng(0).permutation(len(rows.y))[:MOST_DOTS]
-    limits = union(window(rows.actual), window(rows.predicted))
+def _colour(result: Assessment) -> str:
+    return HELD_OUT if result.is_tested else FIT
+
+
+def agreement_panel(result: Assessment) -> Panel:
+    actual, predicted = result.actual[0], result.predicted[0]
+    shown = np.random.default_rng(0).permutation(len(actual))[:MOST_DOTS]
+    limits = union(window(actual), window(predicted))
     traces = [
         guide(list(limits), list(limits)),
-        dots(rows.actual[shown], rows.predicted[shown], colour, size=dot_size(len(shown))),
+        dots(actual[shown], predicted[shown], _colour(result), size=dot_size(len(shown))),
     ]
-    chart = figure(traces, axis(f"Actual {model.target.name}", limits), axis("Predicted", limits))
-    note = "On the dashed line, the prediction is exact." + f" {MOST_DOTS:,} rows are drawn." * (
-        len(rows.y) > MOST_DOTS
+    chart = figure(traces, axis(f"Actual {result.model.target.name}", limits), axis("Predicted", limits))
+    sampled = f" {MOST_DOTS:,} rows are drawn." if len(actual) > MOST_DOTS else ""
+    return panel("Predicted against actual", chart, f"On the dashed line, the prediction is exact.{sampled}")
+
+
+def _by_prediction(result: Assessment, outcome: np.ndarray) -> measures.Groups:
+    predicted = result.predicted[result.model.focus]
+    labels = measures.equal_groups(predicted, int(np.clip(len(predicted) // 20, 2, 10)))
+    return measures.grouped(labels, predicted, outcome, result.weights, LEAST_IN_A_GROUP)
+
+
+def _group_marks(result: Assessment, groups: measures.Groups) -> list[Trace]:
+    hover: Trace = {
+        "customdata": groups.rows,
+        "hovertemplate": "%{customdata} rows: %{x}, %{y}<extra></extra>",
+    }
+    return [
+        line(groups.x, groups.y, _colour(result), width=1.5, hoverinfo="skip"),
+        dots(groups.x, groups.y, _colour(result), size=10, opacity=0.95, **hover),
+    ]
+
+
+def grouped_agreement_panel(result: Assessment) -> Panel:
+    groups = _by_prediction(result, result.actual[0])
+    limits = window(np.concatenate([groups.x, groups.y]))
+    traces = [guide(list(limits), list(limits)), *_group_marks(result, groups)]
+    chart = figure(traces, axis("Average prediction", limits), axis("Actual average", limits))
+    return panel(
+        "Predicted against actual", chart, "Each dot is a group of rows. On the dashed line, it is exact."
     )
-    return panel(f"Predicted against actual, on {which} rows", chart, note)
+
+
+def coverage_panel(result: Assessment, aim: float) -> Panel:
+    groups = _by_prediction(result, result.actual[0] <= result.predicted[0])
+    limits = window(groups.x)
+    traces = [guide(list(limits), [aim, aim]), *_group_marks(result, groups)]
+    chart = figure(traces, axis("Prediction", limits), axis("Rows at or under it", (0, 1), **SHARE))
+    return panel(
+        "Coverage, from low predictions to high",
+        chart,
+        "Each dot is a group of rows. The dashed line is the aim.",
+    )
+
+
+def calibration_panel(result: Assessment) -> Panel:
+    groups = _by_prediction(result, result.actual[result.model.focus])
+    top = float(max(groups.x.max(initial=0), groups.y.max(initial=0))) or 1
+    traces = [guide([0, top], [0, top]), *_group_marks(result, groups)]
+    chart = figure(
+        traces, axis("Predicted chance", (0, top), **SHARE), axis("How often it was so", (0, top), **SHARE)
+    )
+    note = f"On the dashed line, chances of “{result.model.positive}” come true as often as they say."
+    return panel("Can the chances be trusted?", chart, note)
+
+
+def _gains(result: Assessment, shares: np.ndarray) -> np.ndarray:
+    focus = result.model.focus
+    return measures.gains(result.actual[focus], result.predicted[focus], result.weights, shares)
+
+
+def found_in_top(result: Assessment, share: float) -> float:
+    return float(_gains(result, np.array([share]))[0])
+
+
+def gains_panel(result: Assessment) -> Panel:
+    shares, found = np.linspace(0, 1, 101), found_in_top(result, 0.1)
+    hover = "The top %{x} hold %{y}<extra></extra>"
+    traces = [
+        guide([0, 1], [0, 1], "At random"),
+        line(shares, _gains(result, shares), _colour(result), "By the model", hovertemplate=hover),
+        dots([0.1], [found], _colour(result), size=11, opacity=1, hovertemplate=hover),
+    ]
+    chart = figure(
+        traces,
+        axis("Rows taken, highest chance first", (0, 1), **SHARE),
+        axis("Share found", (0, 1), **SHARE),
+    )
+    return panel(
+        "Gains", chart, f"The top 10% hold {percent(found)} of the rows that are “{result.model.positive}”."
+    )
+
+
+def forecasts_panel(result: Assessment) -> Panel:
+    """The tested stretch of a series. Several series are averaged."""
+    series = result.data.series
+    assert series
+    stamps = result.data.encoded[series.date, result.rows]
+    along, steps = (
+        FeatureAxis(result.data.features[series.date], stamps),
+        np.unique(stamps, return_inverse=True)[1],
+    )
+    steps //= steps.max() // MOST_DOTS + 1
+    curves = [("Actual", DATA, result.actual[0]), ("Forecast", HELD_OUT, result.predicted[0])]
+    if result.last_year is not None:
+        curves.insert(1, ("A year before", RESIDUAL, result.last_year))
+    traces, heights = [], []
+    for name, colour, values in curves:
+        means = measures.grouped(steps, stamps, values, result.weights)
+        traces.append(line(along.place(means.x), means.y, colour, name, 1 if colour == RESIDUAL else 1.6))
+        heights.append(means.y)
+    chart = figure(
+        traces, along.layout(titled=False), axis(result.model.target.name, window(np.concatenate(heights)))
+    )
+    averaged = " Rows are averaged." if len(stamps) > steps.max() + 1 else ""
+    return panel(
+        "Forecasts of the latest rows", chart, f"Each stretch is forecast from the rows before it.{averaged}"
+    )

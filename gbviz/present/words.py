@@ -78,3 +78,10 @@ def value_of(feature: Feature, x: float) -> str:
         minutes, seconds = divmod(round(3600 * x), 60)
         return f"{minutes // 60:02}:{minutes % 60:02}" + (f":{seconds:02}" if seconds else "")
     return number(x, 12)
+
+
+def percent(share: float, digits: int = 2) -> str:
+    """With enough figures that a share short of all does not read as 100%."""
+    while digits < 5 and share < 1 and number(100 * share, digits) == "100":
+        digits += 1
+    return f"{number(100 * share, digits)}%" if abs(share) >= 1e-4 or not share else "0.0%"

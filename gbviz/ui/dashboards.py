@@ -50,12 +50,7 @@ def charts(name: str, key: object, build: Callable[[], list[Panel]], columns: in
     _mount(name, None, remember(name, key, lambda: serialize(Dashboard(build(), columns))))
 
 
-def passing_chart(panel: Panel) -> None:
-    """A chart that the same page may draw many times over, which rules out a key."""
-    _mount(None, None, serialize(Dashboard([panel], 1)))
-
-
-def _mount(key: str | None, cue: dict[str, Any] | None, payload: bytes, **callbacks: Any) -> None:
+def _mount(key: str, cue: dict[str, Any] | None, payload: bytes, **callbacks: Any) -> None:
     text = json.dumps(cue).encode()
     text += b" " * (-(len(text) + 4) % 8)  # the payload's arrays must stay aligned
     # Plotly does not work inside a shadow root.

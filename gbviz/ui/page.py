@@ -19,9 +19,9 @@ from gbviz.player.serialize import Dashboard
 from gbviz.ui import browser_tab, dashboards, sessions, sidebar
 from gbviz.ui.command import FILE_VARIABLE
 from gbviz.ui.files import open_file
-from gbviz.ui.fitting import fitted, forget_other_runs, run_of
+from gbviz.ui.fitting import follow, forget_other_runs, rivals_of, run_of
 from gbviz.ui.link import from_link
-from gbviz.ui.place import RESULT_VIEWS, VIEWS
+from gbviz.ui.place import VIEWS
 from gbviz.ui.state import State
 from gbviz.ui.table import forget_other_tables, table_of
 from gbviz.ui.text import say
@@ -57,8 +57,9 @@ def draw() -> None:
         if state.arrived:
             open_file(state, state.arrived)
     state.arrived = None
-    with top:
-        _top_row(state)
+    row = top.container(horizontal=True, vertical_alignment="center")
+    with row:
+        _views_and_lessons(state)
     table = spec = run = None
     with notices, _problems_shown():
         _news_of_files(state)
@@ -75,9 +76,10 @@ def draw() -> None:
             sidebar.choose_roles(state, table, spec, target)
             sidebar.choose_settings(state, spec, target)
         if state.place.view != "Data":
-            for pin in state.pins if state.place.view == "Compare" else ():
-                fitted(pin, state.place.mark_every)
-            run = fitted(state.setup, state.place.mark_every)
+            with st.spinner("Preparing the model…"):
+                run = run_of(state.setup)
+            with row:
+                follow(_setups_in_view(state, run))
             cautions.draw(state, table, run)
     with body:
         if state.place.view == "Data":
@@ -98,24 +100,30 @@ def _view(has_run: bool) -> None:
 
 
 def _draw_run(state: State, run: Run) -> None:
-    if not run.advance(0):  # the fit was dropped while the connection was away
-        st.rerun()
     place, model = state.place, run.model
     if place.view in PLAYED:
         PLAYED[place.view](state, run)
-    elif place.view in AT_A_ROUND:
-        is_result = place.view in RESULT_VIEWS
+    elif not run.judged:
+        say(
+            f"{place.view} opens once the model has been fitted and tested. Watch can play meanwhile.", "note"
+        )
+    else:
         dashboards.player(
-            place, "controls", (run.id, is_result), lambda: _controls(run, is_result), model.best_round
+            place,
+            "controls",
+            run.id,
+            lambda: Dashboard([], timeline=timeline(run, narrated=False)),
+            model.best_round,
         )
         with st.container(key=f"view-{VIEWS.index(place.view)}"):
             m = dashboards.round_wanted(place, model.best_round)
             AT_A_ROUND[place.view](state, run, min(m, model.last_round))
 
 
-def _controls(run: Run, is_result: bool) -> Dashboard:
-    """A result is about the model so far, so it goes without the sentence on the latest round."""
-    return Dashboard([], timeline=timeline(run, narrated=not is_result))
+def _setups_in_view(state: State, run: Run) -> list[Setup]:
+    if state.place.view == "Judge":
+        return [state.setup, *rivals_of(state.setup, run)]
+    return [state.setup, *(state.pins if state.place.view == "Compare" else ())]
 
 
 def _first_state() -> State:
@@ -130,17 +138,16 @@ def _first_state() -> State:
     return state
 
 
-def _top_row(state: State) -> None:
+def _views_and_lessons(state: State) -> None:
     lessons = {lesson.title: lesson for lesson in LESSONS.values()}
-    with st.container(horizontal=True, vertical_alignment="center"):
-        switch("View", VIEWS, state.place.view, lambda view: setattr(state.place, "view", view))
-        st.menu_button(
-            "Lessons",
-            list(lessons),
-            icon=":material/school:",
-            key="lessons",
-            on_click=lambda: state.start_lesson(lessons[st.session_state["lessons"]]),
-        )
+    switch("View", VIEWS, state.place.view, lambda view: setattr(state.place, "view", view))
+    st.menu_button(
+        "Lessons",
+        list(lessons),
+        icon=":material/school:",
+        key="lessons",
+        on_click=lambda: state.start_lesson(lessons[st.session_state["lessons"]]),
+    )
 
 
 def _news_of_files(state: State) -> None:

@@ -4,10 +4,11 @@ from typing import Any
 
 import streamlit as st
 
+from gbviz.boosting.families import FAMILIES
 from gbviz.boosting.settings import CLASSIC_DEMO, SETTINGS, spell
 from gbviz.examples.samples import EXAMPLE_LABELS, TOY_NOISES, TOY_SIZES, example_file
 from gbviz.modelling.open_choices import TargetFacts
-from gbviz.modelling.spec import DEFAULT_SETTINGS, Example, File, Setup, Spec
+from gbviz.modelling.spec import Example, File, Setup, Spec
 from gbviz.ui.place import MARK_INTERVALS
 from gbviz.ui.state import State
 from gbviz.ui.table import Table
@@ -70,14 +71,15 @@ def choose_roles(state: State, table: Table, spec: Spec, target: TargetFacts) ->
     columns = {name: name for name in table.frame}
     pick("Target", "target", columns, spec.target, set_target, help="The column to predict.")
     if spec.positive is not None:
-        rest = " against the rest" if len(target.classes) > 2 else ""
+        every_class = FAMILIES[spec.settings["loss"]].task == "several classes"
+        rest = " against the rest" if len(target.classes) > 2 and not every_class else ""
         pick(
-            "Class to predict",
+            "Class in focus" if every_class else "Class to predict",
             "positive",
             {label: label + rest for label in target.classes},
             spec.positive,
             lambda label: state.edit(positive=label),
-            help="The model gives the chance of this class.",
+            help="Where there is room for one chance only, it is that of this class.",
         )
     features = list(spec.features or ())
     others = [name for name in columns if name not in (spec.target, spec.weights, spec.groups)]
@@ -99,6 +101,8 @@ def choose_settings(state: State, spec: Spec, target: TargetFacts) -> None:
         if not SETTINGS[name].rare:
             _setting(state, name, value, target)
     with st.expander("More settings"):
+        if spec.settings["learner"] != "tree" and len(spec.features or ()) > 1:
+            _choose_pairs(state, spec)
         for name, value in shown.items():
             if SETTINGS[name].rare:
                 _setting(state, name, value, target)
@@ -115,7 +119,32 @@ def choose_settings(state: State, spec: Spec, target: TargetFacts) -> None:
         if target.is_number:
             help = "Squared loss, unpenalised splines, the two-stage step, 5,000 rounds and no held-out rows."
             st.button("Classic demo", on_click=state.set, kwargs=CLASSIC_DEMO, help=help)
-        st.button("Reset settings", on_click=state.set, kwargs=DEFAULT_SETTINGS)
+        st.button("Reset settings", on_click=state.edit, kwargs={"settings": {}, "pairs": "auto"})
+
+
+def _choose_pairs(state: State, spec: Spec) -> None:
+    named = spec.pairs if isinstance(spec.pairs, tuple) else ()
+    mode = "named" if isinstance(spec.pairs, tuple) else spec.pairs
+    pick(
+        "Pairs",
+        "pairs",
+        {"auto": "Automatic", 0: "Off", "named": "Only those I name"},
+        mode,
+        lambda choice: state.edit(pairs=() if choice == "named" else choice),
+        help="Two features may enter the contest together, when what one does depends on the other.",
+    )
+    if mode != "named":
+        return
+    # One box for each pair, and an empty one for the next.
+    for k, pair in enumerate([*named, ()]):
+
+        def store(names: list[str], k: int = k) -> None:
+            state.unfinished_pair = tuple(names) if len(names) == 1 else ()
+            state.edit(pairs=[*named[:k], *([names] if len(names) == 2 else []), *named[k + 1 :]])
+
+        shown = pair or [name for name in state.unfinished_pair if name in (spec.features or ())]
+        options = {"options": spec.features, "max_selections": 2, "placeholder": "Pick two features"}
+        bound(st.multiselect, f"Pair {k + 1}", f"pair-{k}", list(shown), store, **options)
 
 
 def _setting(state: State, name: str, value: Any, target: TargetFacts) -> None:

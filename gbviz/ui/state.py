@@ -36,6 +36,7 @@ class State:
     place: Place = field(default_factory=Place)
     set_aside: tuple[Setup, ...] = ()  # the visitor's own tables that are not open, the latest first
     scoring: Scoring = field(default_factory=Scoring)
+    unfinished_pair: tuple[str, ...] = ()  # the first feature of a pair that is being named
     arrived: File | None = None  # uploaded or pasted, and yet to be looked at
     refusal: Refusal | None = None
     was_lost: bool = False  # this tab had a table of its own, which the server no longer has

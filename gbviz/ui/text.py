@@ -11,7 +11,7 @@ PREVIEW_COLUMNS = 200
 
 
 def say(text: str, kind: str = "plain", lead: str = "") -> None:
-    """`kind` is a class in page.css: plain, muted, heading, formula, note, warning or problem."""
+    """`kind` is a class in page.css: plain, muted, heading, formula, note, good, warning or problem."""
     role = ' role="alert"' if kind == "problem" else ""
     bold = f"<b>{escape(lead)}</b> " if lead else ""
     st.html(f'<div class="gb-text gb-{kind}"{role}>{bold}{escape(text)}</div>')

@@ -93,7 +93,7 @@ class Visitor:
                 const running = document.querySelector('#root') &&
                   !document.querySelector('[data-test-script-state=notRunning]');
                 const moving = document.querySelector(
-                  '[data-drawn-round]:not([data-resting]), [data-testid=stSkeleton],' +
+                  '[data-drawn-round]:not([data-resting]), [data-testid=stSkeleton], .gb-fitting,' +
                   '[data-testid=stBidiComponentRegular]:not(:has([data-loads]))');
                 const blank = !document.querySelector('[data-loads], .gb-text');
                 if (running || moving || blank) busyAt = performance.now();

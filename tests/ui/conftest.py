@@ -6,8 +6,9 @@ from gbviz.ui import fitting
 
 
 @pytest.fixture(autouse=True)
-def _fresh_cache():
-    """The test runner gives every app the same session."""
+def _fresh_cache_and_whole_fits(monkeypatch):
+    """The test runner gives every app the same session, and never polls."""
+    monkeypatch.setattr(fitting, "FIRST_WAIT_SECONDS", None)
     st.cache_resource.clear()
 
 

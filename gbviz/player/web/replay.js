@@ -11,9 +11,9 @@ const library = document.createElement("script");
 library.textContent = await (await embedded("plotly")).text();
 document.head.append(library);
 
-for (const name of ["player", "effects"]) {
-  const dashboard = new Dashboard(document.getElementById(name), window.Plotly, () => {});
-  const bytes = new Uint8Array(await (await embedded(name)).arrayBuffer());
+for (const host of document.querySelectorAll("[data-dashboard]")) {
+  const dashboard = new Dashboard(host, window.Plotly, () => {});
+  const bytes = new Uint8Array(await (await embedded(host.id)).arrayBuffer());
   dashboard.load(bytes, 0);
   matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => dashboard.restyle());
 }

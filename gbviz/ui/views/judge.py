@@ -1,121 +1,134 @@
 """Judge: is the model any good, and what would improve it?"""
 
+from dataclasses import replace
+from typing import Any
+
 import streamlit as st
 
-from gbviz import limits
+from gbviz.analysis import advice
+from gbviz.analysis.assessment import Assessment
+from gbviz.analysis.measures import cheapest_threshold
 from gbviz.analysis.run import Run
-from gbviz.analysis.scores import Scored, confusion, measures, overfits, score_rows, still_improving
-from gbviz.modelling.model import Model
-from gbviz.present.scores import agreement_panel
-from gbviz.present.words import count, number
+from gbviz.boosting.settings import spell
+from gbviz.present import verdict
+from gbviz.present.reporters import reporter_of
+from gbviz.present.theme import Panel
 from gbviz.ui import dashboards
 from gbviz.ui.cache import remember
+from gbviz.ui.fitting import rivals_of, run_of
+from gbviz.ui.place import Place
 from gbviz.ui.state import State
 from gbviz.ui.text import grid, say
+from gbviz.ui.views.results import assessment_of
 from gbviz.ui.widgets import bound, setter
 
-MEANINGS = {
-    "R²": "Share of the variation explained",
-    "RMSE": "Typical miss, large ones counting more",
-    "MAE": "Average miss",
-    "Accuracy": "Share of rows called correctly",
-    "AUC": "Ranking: 0.5 is a coin, 1 is perfect",
-    "Log loss": "Error of the chances: lower is better",
-}
+PANEL_ROOM = 38  # lines of text, shared by the charts
 
 
 def draw(state: State, run: Run, m: int) -> None:
-    model = run.model
-    rows, start = remember("scored", (run.id, m), lambda: [score_rows(model, run.data, k) for k in (m, 0)])
-    _verdict(state, model, m)
-    left, right = st.columns(2, gap="medium")
-    with left:
-        which = count(len(rows.y), "held-out row" if rows.held_out else "training row")
-        say(f"Round {m:,}, scored on {which}", "heading")
-        table, threshold = st.container(), 0.5
-        if rows.held_out and m == model.best_round:
-            say(
-                "This round was picked as best on these same rows, so its scores are a little optimistic.",
-                "muted",
-            )
-        if model.positive is not None:
-            help = "A row is called for the class being predicted when its chance is at least this."
-            store, limits = setter(state.place, "threshold"), {"min_value": 0, "max_value": 100}
-            bound(
-                st.slider,
-                "Threshold",
-                "threshold",
-                state.place.threshold,
-                store,
-                format="%d%%",
-                help=help,
-                **limits,
-            )
-            threshold = state.place.threshold / 100
-            _confusion(model, rows, threshold)
-        with table:
-            ours, constant = (measures(model, scored, threshold) for scored in (rows, start))
-            cells = [
-                [
-                    f"{MEANINGS[name]} ({name})",
-                    _spell(model, name, ours[name]),
-                    _spell(model, name, constant[name]),
-                ]
-                for name in ours
-            ]
-            grid(["", "The model", "One guess for all"], cells, "numbers gb-scores")
-    with right:
-        dashboards.charts("agreement", (run.id, m), lambda: [agreement_panel(model, rows)], 1)
-
-
-def _spell(model: Model, name: str, value: float | None) -> str:
-    if value is None:
-        return "too few rows"
-    if name in ("RMSE", "MAE"):
-        return amount(model, value)
-    return f"{value:.1%}" if name == "Accuracy" else number(round(value, 3))
-
-
-def _confusion(model: Model, rows: Scored, threshold: float) -> None:
-    labels = model.positive, model.target.negative
-    counts = zip(labels, confusion(rows, threshold), strict=True)
-    grid(
-        ["", *(f"Called {label}" for label in labels)],
-        [[f"Really {label}", f"{a:,}", f"{b:,}"] for label, (a, b) in counts],
+    result, reporter, key = assessment_of(run, m), reporter_of(run.model), (run.id, m)
+    is_doubtful = result.lacks_skill or not result.is_tested
+    say(
+        verdict.in_practice(result),
+        "warning gb-verdict" if is_doubtful else "good gb-verdict",
+        verdict.verdict(result),
     )
+    with st.container(horizontal=True, vertical_alignment="center", key="advice"):
+        _advise(state, result)
+    left, right = st.columns([1.15, 1], gap="medium")
+    with left:
+        threshold = state.place.threshold / 100
+        grid(
+            *remember("scores", (key, threshold), lambda: verdict.score_table(result, threshold)),
+            "numbers gb-scores",
+        )
+        say(" ".join(verdict.how_tested(result)) + " “Likely” is a 90% interval.", "muted")
+        if reporter.has_threshold:
+            _threshold(state.place)
+        if reporter.labels:
+            grid(*verdict.confusion_table(result, threshold))
+    with right:
+
+        def panels() -> list[Panel]:
+            made = reporter.score_panels(result)
+            return [replace(one, height=min(PANEL_ROOM / len(made), 30)) for one in made]
+
+        dashboards.charts("score charts", key, panels, 1)
 
 
-def _verdict(state: State, model: Model, m: int) -> None:
-    errors, best = model.validation_errors, model.best_round
-    more = min(2 * model.last_round, limits.ROUNDS)
-    with st.container(horizontal=True, vertical_alignment="center"):
-        if not errors:
-            say("No rows are held out, so these are training scores. They flatter the model.", "warning")
-            _fix(state, "Hold out 20% of the rows", validation=0.2)
-        elif overfits(model):
-            say(
-                f"This run overfits: held-out error is lowest at round {best:,}, and higher by the last.",
-                "warning",
-            )
-            if m != best:
-                st.button(
-                    "Go to the best round",
-                    on_click=setter(state.place, "result_round"),
-                    args=[None],
-                    type="primary",
+def _advise(state: State, result: Assessment) -> None:
+    """One step at a time. Each makes the run longer or clearly better, so following them comes to an end."""
+
+    def offer(text: str, label: str, **settings: Any) -> None:
+        say(text)
+        if st.button(label, type="primary"):
+            state.set(**settings)
+            state.place.result_round = None
+            st.rerun()
+
+    run, model = result.run, result.model
+    longer = advice.more_rounds(run)
+    if not result.is_tested:
+        if model.settings.validation != "auto":
+            return offer("Cross-validation would show it.", "Test it on held-out rows", validation="auto")
+        return say("There are too few rows to hold any out.")
+    if result.m != model.best_round:
+        return offer(verdict.about_rounds(result), "Go to the best round")
+    if longer and longer > model.last_round:
+        return offer(
+            "Held-out error was still falling at the last round.", f"Run {longer:,} rounds", rounds=longer
+        )
+    rivals = [run_of(setup) for setup in rivals_of(state.setup, run)]
+    settled = (
+        "Held-out error was still falling at the most rounds allowed."
+        if longer
+        else verdict.about_rounds(result)
+    )
+    if not all(rival.judged for rival in rivals):
+        return say(f"{settled} Checking whether another learner does better…")
+    leads = remember(
+        "leads",
+        run.id,
+        lambda: [advice.lead(Assessment(one, one.model.best_round), result) for one in rivals],
+    )
+    better = [
+        (found, rival)
+        for found, rival in zip(leads, rivals, strict=True)
+        if found and advice.is_clearly_better(found)
+    ]
+    if better:
+        found, rival = max(better, key=lambda pair: pair[0].share)
+        learner = rival.model.settings.learner
+        name = spell("learner", learner).lower()
+        return offer(
+            f"The {name} does clearly better here: {verdict.lower_by(found)}.",
+            f"Use the {name}",
+            learner=learner,
+        )
+    tried = " or ".join(f"the {spell('learner', rival.model.settings.learner).lower()}" for rival in rivals)
+    return say(f"{settled} No clear gain comes from {tried}." if tried else settled)
+
+
+def _threshold(place: Place) -> None:
+    def from_costs() -> None:
+        share = cheapest_threshold(st.session_state["false alarm"], st.session_state["miss"])
+        place.threshold = min(max(round(100 * share), 1), 99)
+
+    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+        help = "A row is called for the class being predicted when its chance is at least this."
+        limits = {"min_value": 0, "max_value": 100, "format": "%d%%"}
+        bound(
+            st.slider,
+            "Threshold",
+            "threshold",
+            place.threshold,
+            setter(place, "threshold"),
+            help=help,
+            **limits,
+        )
+        with st.popover("Set from costs"):
+            for label, key in (("Cost of a false alarm", "false alarm"), ("Cost of a miss", "miss")):
+                st.number_input(
+                    label, 0.001, 1e12, 1.0, 1.0, "%g", key, on_change=from_costs, persist_state="session"
                 )
-            _fix(state, f"Stop at round {best:,}", rounds=best)
-        elif still_improving(model):
-            say("Held-out error was still falling at the last round.", "note")
-            if more > model.last_round:
-                _fix(state, f"Run {more:,} rounds", rounds=more)
-            elif model.settings.step != "two-stage" and model.settings.learning_rate <= 0.5:
-                _fix(state, "Double the learning rate", learning_rate=2 * model.settings.learning_rate)
-        else:
-            say(f"Held-out error is lowest at round {best:,}, and the run does not overfit after it.", "note")
-
-
-def _fix(state: State, label: str, **settings: float) -> None:
-    if st.button(label):
-        state.set(**settings)
-        st.rerun()
+            st.button("Use the cheapest threshold", on_click=from_costs)

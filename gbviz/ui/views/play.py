@@ -2,31 +2,48 @@
 
 import streamlit as st
 
+from gbviz.analysis.assessment import Assessment
 from gbviz.analysis.differences import differences
 from gbviz.analysis.run import Run
 from gbviz.modelling.saved_work import MOST_PINS
 from gbviz.modelling.spec import Setup
 from gbviz.player.dashboards import compare_dashboard, inside_dashboard, watch_dashboard
+from gbviz.present.verdict import better_run
 from gbviz.ui import dashboards
+from gbviz.ui.cache import remember
 from gbviz.ui.fitting import run_of
 from gbviz.ui.state import State
 from gbviz.ui.table import completed
+from gbviz.ui.text import say
+
+HOW_TO_PIN = "Pin a run, then change anything in the sidebar: the runs play side by side. Two can be pinned."
 
 
 def watch(state: State, run: Run) -> None:
     every, lesson = state.place.mark_every, _lesson_text(state)
     dashboards.player(
-        state.place, "watch", (run.id, every, lesson), lambda: watch_dashboard(run, every, lesson)
+        state.place, "watch", (run.revision, every, lesson), lambda: watch_dashboard(run, every, lesson)
     )
 
 
 def inside(state: State, run: Run) -> None:
-    m = min(state.place.round, run.model.last_round)
-    dashboards.player(state.place, "inside", (run.id, m), lambda: inside_dashboard(run, m))
+    m = min(state.place.round, len(run.moves))
+    dashboards.player(state.place, "inside", (run.revision, m), lambda: inside_dashboard(run, m))
 
 
 def _lesson_text(state: State) -> str:
     return f"{state.lesson.title}. {state.lesson.watch}" if state.lesson else ""
+
+
+def _standing(runs: list[Run]) -> str:
+    if not all(run.judged for run in runs):
+        return "The runs will be ranked once they have been tested."
+    if runs[-1] in runs[:-1] and len(runs) == 2:
+        return "Now change anything in the sidebar."
+    key = [run.id for run in runs]
+    return remember(
+        "standing", key, lambda: better_run([Assessment(run, run.model.best_round) for run in runs])
+    )
 
 
 def compare(state: State, run: Run) -> None:
@@ -45,10 +62,8 @@ def compare(state: State, run: Run) -> None:
             set_pins(*state.pins, state.setup)
         if pinned and st.button("Clear pins"):
             set_pins()
-        st.caption(
-            "Pin a run, then change anything in the sidebar: the runs play side by side. Two can be pinned."
-        )
+        say(_standing([*pinned, run]) if pinned else HOW_TO_PIN, "plain" if pinned else "muted")
     runs, titles = [*pinned, run], differences([completed(setup) for setup in (*state.pins, state.setup)])
     lesson = _lesson_text(state)
-    key = [one.id for one in runs], titles, lesson
+    key = [one.revision for one in runs], titles, lesson
     dashboards.player(state.place, "compare", key, lambda: compare_dashboard(runs, titles, lesson))

@@ -1,4 +1,4 @@
-"""Share: the replay, the model, the rounds, the code and the link."""
+"""Share: the summary, the replay, the saved work, the model and the code."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -6,30 +6,55 @@ from typing import Literal
 
 import streamlit as st
 
+from gbviz.analysis.drivers import Drivers
 from gbviz.analysis.run import Run
 from gbviz.modelling import saved_work
 from gbviz.modelling.model_file import to_json
 from gbviz.player.replay import replay_html
+from gbviz.player.summary import summary_html
+from gbviz.present.reporters import reporter_of
 from gbviz.present.snippet import snippet
 from gbviz.tables.export import to_csv
 from gbviz.ui.files import work_of
+from gbviz.ui.place import TEXT_LENGTH
 from gbviz.ui.state import State
+from gbviz.ui.table import table_of
 from gbviz.ui.text import say
+from gbviz.ui.views.results import assessment_of
+from gbviz.ui.widgets import bound, setter
 
 
 def draw(state: State, run: Run, m: int) -> None:
-    model, file, every = run.model, state.setup.file, state.place.mark_every
-    work = work_of(state)
+    model, file, place, work = run.model, state.setup.file, state.place, work_of(state)
+    result, reading = assessment_of(run, m), table_of(state.setup).reading
+    usual_title = reporter_of(model).title
+    title = place.title.strip() or usual_title
     left, right = st.columns(2, gap="large")
     with left:
         say("Send it to someone", "heading")
+        bound(
+            st.text_input,
+            "Title",
+            "title",
+            place.title,
+            setter(place, "title"),
+            placeholder=usual_title,
+            max_chars=TEXT_LENGTH,
+        )
+        _offer(
+            "Download summary",
+            "summary.html",
+            lambda: summary_html(Drivers(result), work.setup, reading, title),
+            f"The verdict, the main drivers and the caveats at round {m:,}, to read offline or print. "
+            "It holds averages and none of the rows.",
+            "primary",
+        )
         _offer(
             "Download replay (has your data inside)",
             "replay.html",
-            lambda: replay_html(run, m, every),
+            lambda: replay_html(run, m, place.mark_every, title),
             f"One file that plays offline in any browser, with the narration and the effects at round {m:,}. "
             "It holds the plotted rows of the target and the features, and no other columns.",
-            "primary",
         )
         _offer(
             "Download model",
@@ -44,14 +69,6 @@ def draw(state: State, run: Run, m: int) -> None:
             lambda: to_csv(model.history.reset_index()),
             "The feature, step and errors of every round, for a spreadsheet.",
         )
-        say("Link", "heading")
-        if file.example is None:
-            say("Nothing from your own table goes in the address bar, so send the replay instead.", "muted")
-        else:
-            say(
-                "The address bar holds this sample, the settings and the round. Copy it to come back here.",
-                "muted",
-            )
     with right:
         say("Come back to it", "heading")
         _offer(
@@ -61,12 +78,14 @@ def draw(state: State, run: Run, m: int) -> None:
             "The whole file that you opened, with your choices, pins, view and round. "
             "Upload it here, or start with gbviz FILE, to bring it all back.",
         )
+        if file.example:
+            say("For a sample, the address bar holds the same. Copy it to come back here.", "muted")
         say("Reproduce it in Python", "heading")
         st.code(snippet(work.setup), "python", wrap_lines=True)
-        if file.example is None:
-            say(f"Run it in a folder that holds your table as {file.name}.", "muted")
-        else:
+        if file.example:
             _offer("Download the table", file.name, lambda: file.data, "Run the code in the same folder.")
+        else:
+            say(f"Run it in a folder that holds your table as {file.name}.", "muted")
 
 
 def _offer(

@@ -1,0 +1,136 @@
+"""How good a judged run is at one round. Each part is worked out when it is first asked for."""
+
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from gbviz.analysis.measures import Measure, mean
+from gbviz.analysis.run import Run
+
+RESAMPLES = 200
+MOST_RESAMPLED_ROWS = 5000
+LIKELY = 0.9  # how often an interval that is called likely should hold
+RANGE_COVERAGE = 0.8
+
+
+class Score(NamedTuple):
+    value: float
+    low: float
+    high: float
+    guess: float  # the same measure of one guess for all
+
+
+class Assessment:
+    """On rows that were not trained on or, if there are none, on the training rows."""
+
+    def __init__(self, run: Run, m: int) -> None:
+        assert run.evidence
+        self.run, self.m, self.model, self.data = run, m, run.model, run.data
+        self.at = run.evidence.at(m)
+        self.is_tested = bool(len(run.evidence.tested))
+        self.rows = run.evidence.tested if self.is_tested else np.arange(len(run.data.weights))
+        self.weights = run.data.weights[self.rows]
+        self.actual = self.model.family.observed(run.problem.y[:, self.rows])  # (outputs, rows)
+        self.base = self.model.family.predict(self.model.ensemble.start)  # (outputs,) the guess of round 0
+
+    @property
+    def lacks_skill(self) -> bool:
+        return self.at.verdict is not None and not self.at.verdict.beats_baseline
+
+    @cached_property
+    def predicted(self) -> np.ndarray:
+        return self.model.family.predict(
+            self.at.scores if self.is_tested else self.model.score(self.data.x, self.m)
+        )
+
+    @cached_property
+    def guess(self) -> np.ndarray:
+        # Folds guess a little differently, which would seem to rank the rows. Only in time is that real.
+        if self.data.tests_later_rows:
+            return self.model.family.predict(self.at.baseline_scores)
+        return np.repeat(self.base[:, None], len(self.rows), axis=1)
+
+    def value(self, measure: Measure) -> tuple[float, float]:
+        """For the model, and for one guess."""
+        return measure(self.actual, self.predicted, self.weights), measure(
+            self.actual, self.guess, self.weights
+        )
+
+    def score(self, measure: Measure) -> Score:
+        """With an interval from a bootstrap, in which the rows of one unit are drawn together."""
+        value, guess = self.value(measure)
+        sample, counts = self._resamples
+        actual, predicted, weights = self.actual[:, sample], self.predicted[:, sample], self.weights[sample]
+        draws = np.array([measure(actual, predicted, weights * times) for times in counts])
+        draws = draws[np.isfinite(draws)] - measure(actual, predicted, weights)
+        if len(draws) < RESAMPLES / 2:
+            return Score(value, np.nan, np.nan, guess)
+        reach = (
+            np.quantile(draws, [(1 - LIKELY) / 2, (1 + LIKELY) / 2]) * (len(sample) / len(self.rows)) ** 0.5
+        )
+        return Score(value, value + reach[0], value + reach[1], guess)
+
+    @cached_property
+    def _resamples(self) -> tuple[np.ndarray, np.ndarray]:
+        """Some of the rows, and (resamples, those rows) how often each is drawn."""
+        random = np.random.default_rng(0)
+        units = np.unique(self._units, return_inverse=True)[1]
+        kept = max(int((units.max() + 1) * MOST_RESAMPLED_ROWS / len(units)), 50)
+        units = random.permutation(units.max() + 1)[units]
+        sample = np.flatnonzero(units < kept)
+        count = units[sample].max() + 1
+        draws = random.multinomial(count, np.full(count, 1 / count), RESAMPLES).astype(np.int8)
+        return sample, draws[:, units[sample]]
+
+    @property
+    def _units(self) -> np.ndarray:
+        """Neighbours in time miss together, so a series is drawn in stretches."""
+        if not (self.data.series and self.data.tests_later_rows):
+            return self.data.units[self.rows]
+        steps = np.unique(self.data.encoded[self.data.series.date, self.rows], return_inverse=True)[1]
+        return steps // max(int(steps.max() ** 0.5), 1)
+
+    @cached_property
+    def range_held(self) -> float | None:
+        """How often the likely range held, for each half of the rows by a range learnt on the other half."""
+        ranges, predicted, actual = self.at.ranges, self.predicted[0], self.actual[0]
+        if ranges is None or len(actual) < 20:
+            return None
+        encoded = self.data.encoded[:, self.rows]
+        if ranges.widening:  # it was learnt from forecasts, at their own distances ahead
+            assert self.run.evidence
+            date, last, _ = ranges.widening
+            origins = [np.nanmax(self.data.encoded[date, fold.train]) for fold in self.data.folds]
+            encoded[date] += last - np.repeat(origins, [len(rows) for rows in self.run.evidence.tests])
+            low, high = ranges.around(predicted, encoded, RANGE_COVERAGE)
+            return mean((low <= actual) & (actual <= high), self.weights)
+        held, first = np.empty(len(actual)), np.arange(len(actual)) < len(actual) / 2
+        for half in (first, ~first):
+            learnt = ranges.learn(predicted[~half], actual[~half], self.weights[~half], ranges.multiplies)
+            low, high = learnt.around(predicted[half], encoded[:, half], RANGE_COVERAGE)
+            held[half] = (low <= actual[half]) & (actual[half] <= high)
+        return mean(held, self.weights)
+
+    @cached_property
+    def last_year(self) -> np.ndarray | None:
+        """(rows,) each series' own value a year before, or NaN. None unless most rows have one."""
+        series = self.data.series
+        if series is None or not self.data.tests_later_rows or self.model.classes:
+            return None
+        stamps, keys = self.data.encoded[series.date], self.data.encoded[list(series.keys)]
+        known = pd.Series(self.run.problem.y[0], pd.MultiIndex.from_arrays([stamps, *keys]))
+        wanted = pd.MultiIndex.from_arrays([series.year_before(stamps[self.rows]), *keys[:, self.rows]])
+        values = known[~known.index.duplicated()].reindex(wanted).to_numpy()
+        return values if np.isfinite(values).mean() > 0.5 else None
+
+    def beside_last_year(self, measure: Measure) -> tuple[float, float, int]:
+        """For the model and for last year's values, on the rows that have one, and how many those are."""
+        assert self.last_year is not None
+        known = np.isfinite(self.last_year)
+        actual, weights = self.actual[:, known], self.weights[known]
+        ours, theirs = (
+            measure(actual, one[:, known], weights) for one in (self.predicted, self.last_year[None])
+        )
+        return ours, theirs, int(known.sum())

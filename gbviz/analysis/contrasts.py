@@ -1,0 +1,136 @@
+"""Where an effect parts the rows most clearly, and what the data itself says on each side.
+
+The model only chooses the rows to compare. The averages that are reported are the table's own.
+"""
+
+from itertools import combinations
+from typing import NamedTuple
+
+import numpy as np
+
+from gbviz.boosting.terms.conditions import Condition
+
+MOST_BINS = 24
+LEAST_ROWS = 10  # on either side of a comparison
+LEAST_SHARE = 0.02
+SIMPLER_BY = 1.15  # how much better "between a and b" must be than "above a" to be worth saying
+
+
+class Column(NamedTuple):
+    j: int  # the input
+    values: np.ndarray  # (rows,) numbers or level codes; NaN is missing
+    is_ordered: bool
+    cuts_round: bool = True  # False for dates, whose round numbers are not round dates
+
+
+def holds(condition: Condition, values: np.ndarray) -> np.ndarray:
+    if condition.levels is not None:
+        return np.isin(values, list(condition.levels))
+    return (values > condition.low) & (values <= condition.high)
+
+
+class Contrast(NamedTuple):
+    condition: Condition
+    inside: float  # the mean target
+    outside: float  # of the other rows that have a value
+    rows: int  # inside
+    agrees: bool  # whether the model's effect points the same way
+
+
+class PairContrast(NamedTuple):
+    given: Condition  # of the second column
+    within: Contrast  # along the first column, in those rows
+    elsewhere: Contrast
+
+
+def contrast(column: Column, effect: np.ndarray, y: np.ndarray, w: np.ndarray) -> Contrast | None:
+    """`effect`, `y` and `w` are (rows,). None if too few rows differ."""
+    known = ~np.isnan(column.values)
+    values, effect, y, w = (array[known] for array in (column.values, effect, y, w))
+    if not len(values):
+        return None
+    bins, subsets, members = _candidates(column._replace(values=values), effect)
+    rows, weight, total = (members @ np.bincount(bins, by) for by in (None, w, w * effect))
+    is_fair = np.minimum(rows, len(y) - rows) >= max(LEAST_ROWS, LEAST_SHARE * len(y))
+    inside, outside = (np.where(is_fair, side, np.inf) for side in (weight, w.sum() - weight))
+    gap = total / inside - (w @ effect - total) / outside
+    merit = gap**2 * weight * (w.sum() - weight) / _wordiness(subsets)
+    if not merit.max() > 0:
+        return None
+    # A cut can be said from either side, and the side with fewer rows is the news.
+    best = min(np.flatnonzero(merit >= merit.max() * (1 - 1e-9)), key=lambda k: rows[k])
+    return _observed(subsets[best], values, y, w, gap[best])
+
+
+def pair_contrast(
+    first: Column, second: Column, effect: np.ndarray, y: np.ndarray, w: np.ndarray
+) -> PairContrast | None:
+    """The two-by-two table over which a pair's effect differs most from adding up."""
+    known = ~np.isnan(first.values + second.values)
+    a, b, effect, y, w = (array[known] for array in (first.values, second.values, effect, y, w))
+    if not len(y):
+        return None
+    a_bins, a_subsets, a_members = _candidates(first._replace(values=a))
+    b_bins, b_subsets, b_members = _candidates(second._replace(values=b))
+    shape = a_members.shape[1], b_members.shape[1]
+
+    def quarters(by: np.ndarray | None) -> np.ndarray:
+        cells = np.bincount(a_bins * shape[1] + b_bins, by, shape[0] * shape[1]).reshape(shape)
+        return np.array(
+            [i @ cells @ j.T for j in (b_members, 1 - b_members) for i in (a_members, 1 - a_members)]
+        )
+
+    rows, weight = quarters(None), quarters(w).clip(1e-12)
+    means = quarters(w * effect) / weight
+    twist = means[0] - means[1] - means[2] + means[3]
+    merit = twist**2 / (1 / weight).sum(axis=0) / np.outer(_wordiness(a_subsets), _wordiness(b_subsets))
+    merit[rows.min(axis=0) < max(LEAST_ROWS, LEAST_SHARE * len(y) / 2)] = 0
+    if not merit.max() > 0:
+        return None
+    i, j = min(np.argwhere(merit >= merit.max() * (1 - 1e-9)), key=lambda at: rows[0, at[0], at[1]])
+    given = holds(b_subsets[j], b)
+    within, elsewhere = (_observed(a_subsets[i], a[side], y[side], w[side], 0) for side in (given, ~given))
+    return PairContrast(b_subsets[j], within, elsewhere)
+
+
+def _observed(subset: Condition, values: np.ndarray, y: np.ndarray, w: np.ndarray, gap: float) -> Contrast:
+    within = holds(subset, values)
+    inside, outside = (float(np.average(y[side], weights=w[side])) for side in (within, ~within))
+    return Contrast(subset, inside, outside, int(within.sum()), bool(gap * (inside - outside) >= 0))
+
+
+def _wordiness(subsets: list[Condition]) -> np.ndarray:
+    return np.array([SIMPLER_BY if np.isfinite(one.high - one.low) else 1 for one in subsets])
+
+
+def _candidates(
+    column: Column, effect: np.ndarray | None = None
+) -> tuple[np.ndarray, list[Condition], np.ndarray]:
+    """Each row's bin, the subsets that can be said, and (subsets, bins) which bins each one holds."""
+    distinct, bins = np.unique(column.values, return_inverse=True)
+    if column.is_ordered:
+        starts = distinct[1:]
+        if len(distinct) > MOST_BINS:
+            starts = np.unique(np.quantile(column.values, np.arange(1, 20) / 20, method="lower"))
+            starts = _rounded(starts) if column.cuts_round else starts
+        edges = np.array([-np.inf, *np.nextafter(starts, -np.inf), np.inf])
+        bins = np.unique(np.searchsorted(edges, column.values), return_inverse=True)[1]
+        subsets = [Condition(column.j, low, high) for low, high in combinations(edges, 2)]
+    else:
+        rows, codes = np.bincount(bins), distinct.astype(int)
+        choices = [[code] for code in codes[np.argsort(-rows)[:MOST_BINS]]]
+        if effect is not None:
+            ranked = codes[np.argsort(np.bincount(bins, effect) / rows)]
+            choices += [list(side[:k]) for side in (ranked, ranked[::-1]) for k in (2, 3)]
+        subsets = [Condition(column.j, levels=frozenset(levels)) for levels in choices]
+    one_of_each = column.values[np.unique(bins, return_index=True)[1]]
+    return bins, subsets, np.array([holds(subset, one_of_each) for subset in subsets], float)
+
+
+def _rounded(cuts: np.ndarray) -> np.ndarray:
+    """To figures that a person would say, given how far apart they are."""
+    gaps = np.diff(np.unique(cuts))
+    if not len(gaps):
+        return cuts[:1]
+    decimals = -int(np.floor(np.log10(np.quantile(gaps, 0.25))))
+    return np.unique(cuts.round(decimals))

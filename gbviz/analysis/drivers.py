@@ -1,0 +1,175 @@
+"""What drives a run's predictions at one round: which features and terms, how, and what the data says."""
+
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from gbviz.analysis.assessment import Assessment
+from gbviz.analysis.contrasts import Column, Contrast, PairContrast, contrast, pair_contrast
+from gbviz.analysis.effects import error_removed
+from gbviz.analysis.twins import twin_groups
+from gbviz.boosting.problem import Term
+from gbviz.modelling.bands import rows_near
+
+SAMPLED_CELLS = 2000  # rows × outputs over which an effect is averaged
+WORTH_SAYING = 0.1  # of the strongest term's effect
+PAIR_WORTH = 0.6  # a pair takes longer to say
+MOST_FINDINGS = 5
+MOST_PAIRS = 2
+
+
+class Driver(NamedTuple):
+    features: list[int]  # one, or near twins
+    importance: float
+    standard_error: float  # NaN if nothing was tested
+    is_real: bool
+
+
+class Finding(NamedTuple):
+    term: Term
+    output: int
+    contrast: Contrast | PairContrast
+
+
+class Effect(NamedTuple):
+    """(outputs asked for, points) the mean prediction if every row had a point's values, and its band."""
+
+    level: np.ndarray
+    low: np.ndarray
+    high: np.ndarray
+    rows: np.ndarray  # (points,) how many are near
+
+
+class Drivers:
+    def __init__(self, assessment: Assessment) -> None:
+        self.assessment, self.m = assessment, assessment.m
+        self.run, self.model, self.data = assessment.run, assessment.model, assessment.data
+        trained = np.flatnonzero(self.data.trained)
+        most = max(SAMPLED_CELLS // len(assessment.base), 300)
+        sample = np.random.default_rng(0).permutation(trained)[:most]
+        self._x, self._shares = (
+            self.data.x[:, sample],
+            self.data.weights[sample] / self.data.weights[sample].sum(),
+        )
+        self._parts = self.model.ensemble.contributions(self._x, self.m)
+        self._f = self.model.score(self._x, self.m)
+        self.average = self.model.family.predict(self._f) @ self._shares  # (outputs,) of the predictions
+
+    @cached_property
+    def ranked(self) -> list[Driver]:
+        """By importance. With no rows to test on, that is the training error that each has removed."""
+        groups = twin_groups(self.data)
+        if self.assessment.is_tested:
+            found = self.assessment.at.importance_of(groups)
+            real = found.real & (not self.assessment.lacks_skill)
+            drivers = map(Driver, groups, found.rises, found.standard_errors, real)
+        else:
+            shares = np.zeros(len(self.data.features))
+            for term, removed in error_removed(self.model, np.array([self.m])).items():
+                np.add.at(shares, self.sources(term), removed[0] / len(term))
+            totals = [shares[group].sum() for group in groups]
+            drivers = map(Driver, groups, totals, np.full(len(groups), np.nan), np.array(totals) > 0)
+        return sorted(drivers, key=lambda driver: (not driver.is_real, -driver.importance))
+
+    @cached_property
+    def _rank_of(self) -> dict[int, int]:
+        return {j: rank for rank, driver in enumerate(self.ranked) for j in driver.features}
+
+    def sources(self, term: Term) -> list[int]:
+        return [self.data.inputs[j].source for j in term]
+
+    def twins_of(self, feature: int) -> list[int]:
+        return [j for j in self.driver_of(feature).features if j != feature]
+
+    def driver_of(self, feature: int) -> Driver:
+        return self.ranked[self._rank_of[feature]]
+
+    def strength(self, term: Term) -> float:
+        """The root mean square of its part of F."""
+        return float((self._parts[term] ** 2 @ self._shares).sum() ** 0.5) if term in self._parts else 0.0
+
+    def is_real(self, term: Term) -> bool:
+        return self.strength(term) > 0 and all(self.driver_of(j).is_real for j in self.sources(term))
+
+    @cached_property
+    def terms(self) -> list[Term]:
+        """Every input and every pair in use, by importance. A pair follows the later of its features."""
+        terms = dict.fromkeys([*((j,) for j in range(len(self.data.inputs))), *self._parts])
+        return sorted(
+            terms,
+            key=lambda term: (max(map(self._rank_of.__getitem__, self.sources(term))), -self.strength(term)),
+        )
+
+    @cached_property
+    def findings(self) -> list[Finding]:
+        """For the strongest real terms, in the order of `terms`."""
+        worth = {
+            term: self.strength(term) * PAIR_WORTH ** (len(term) - 1)
+            for term in self.terms
+            if self.is_real(term)
+        }
+        found: list[Finding] = []
+        for term in sorted(worth, key=lambda term: -worth[term])[: 3 * MOST_FINDINGS]:
+            has_room = len(found) < MOST_FINDINGS and (
+                len(term) == 1 or sum(len(one.term) - 1 for one in found) < MOST_PAIRS
+            )
+            if (
+                has_room
+                and worth[term] >= WORTH_SAYING * max(worth.values())
+                and (one := self._finding(term))
+            ):
+                found.append(one)
+        return sorted(found, key=lambda finding: self.terms.index(finding.term))
+
+    def _finding(self, term: Term) -> Finding | None:
+        x, inputs = self.run.trained.x[list(term)], [self.data.inputs[j] for j in term]
+        effect = self.model.ensemble.effects({term: x}, self.m)[term]
+        output = int(effect.std(axis=1).argmax())
+        y = self.model.family.observed(self.run.trained.y)[output]
+        columns = {
+            j: Column(j, values, not one.is_category, not one.is_date)
+            for j, values, one in zip(term, x, inputs, strict=True)
+        }
+        found: Contrast | PairContrast | None
+        if len(term) == 1:
+            found = contrast(columns[term[0]], effect[output], y, self.run.trained.weights)
+        else:
+            first, second = self.read_as(term)
+            found = pair_contrast(
+                columns[first], columns[second], effect[output], y, self.run.trained.weights
+            )
+        return found and Finding(term, output, found)
+
+    def read_as(self, pair: Term) -> Term:
+        """The input to read a pair along, then the one whose few values each get a curve."""
+
+        def detail(j: int) -> tuple[bool, int]:
+            values = len(np.unique(self._x[j]))
+            return not self.data.inputs[j].is_category and values > 2, values
+
+        return tuple(sorted(pair, key=detail, reverse=True))
+
+    def effect(self, term: Term, grid: np.ndarray, outputs: list[int]) -> Effect:
+        """`grid` is (the term's inputs, points). A pair comes with its two features' own effects."""
+        grids = {term: grid} | {(j,): grid[[k]] for k, j in enumerate(term)}
+        total = sum(self.model.ensemble.effects(grids, self.m).values())
+        own = self.model.ensemble.effects({part: self._x[list(part)] for part in grids}, self.m)
+        rest = self._f - sum(own.values())
+        width = np.sqrt(sum(half**2 for half in self.assessment.at.half_widths(grids).values()))
+
+        def averaged(change: np.ndarray) -> np.ndarray:
+            return np.array(
+                [self.model.family.predict(rest + at[:, None]) @ self._shares for at in change.T]
+            ).T
+
+        # Moving every class's score at once would cancel, so each is moved alone.
+        level, alone = averaged(np.asarray(total))[outputs], np.eye(len(rest))[:, :, None]
+        low, high = (
+            np.array([averaged(total + side * width * alone[k])[k] for k in outputs]) for side in (-1, 1)
+        )
+        return Effect(level, low, high, rows_near(self.data, term, grid) * self._rows_a_weight)
+
+    @property
+    def _rows_a_weight(self) -> float:
+        return len(self.data.weights) / self.data.weights.sum()

@@ -1,0 +1,77 @@
+"""One HTML file to hand over: the verdict, the findings and the caveats, and none of the rows."""
+
+from dataclasses import replace
+from html import escape
+from string import Template
+
+from gbviz.analysis.drivers import Drivers
+from gbviz.modelling.spec import Setup
+from gbviz.player import assets
+from gbviz.player.replay import embedded
+from gbviz.player.serialize import Dashboard, serialize
+from gbviz.present import verdict
+from gbviz.present.caveats import caveats, introduction
+from gbviz.present.effects import effect_panels, effects_caption
+from gbviz.present.findings import finding_sentences, noise_note
+from gbviz.present.importance import importance_panel
+from gbviz.present.reporters import reporter_of
+from gbviz.present.theme import Panel
+from gbviz.tables.read import Reading
+
+MOST_DRIVERS = 6
+MOST_CLASSES = 8  # in a confusion matrix that fits the page
+
+
+def summary_html(drivers: Drivers, setup: Setup, reading: Reading, title: str) -> bytes:
+    result, reporter, charts = drivers.assessment, reporter_of(drivers.model), _Charts()
+    findings = [
+        f'<div class="finding"><p>{escape(sentence)}</p>'
+        f"{charts.place(effect_panels(drivers, [finding.term], height=12.5))}</div>"
+        for finding, sentence in zip(drivers.findings, finding_sentences(drivers), strict=True)
+    ]
+    real = [driver for driver in drivers.ranked if driver.is_real][:MOST_DRIVERS]
+    if findings:
+        findings.append(
+            f'<p class="small">{escape(effects_caption(drivers))} {escape(noise_note(drivers))}</p>'
+        )
+    else:
+        findings = ["<p>No feature parts the rows in a way that can be told from noise.</p>"]
+    scored = [] if result.lacks_skill else reporter.score_panels(result, aggregated=True)[:1]
+    if len(real) > 1:
+        scored.append(importance_panel(drivers, real, brief=True))
+    tables = [verdict.score_table(result)]
+    if 2 < len(reporter.labels) <= MOST_CLASSES:
+        tables.append(verdict.confusion_table(result))
+    page = Template((assets.WEB / "summary.html").read_text(encoding="utf-8"))
+    return page.substitute(
+        title=escape(title),
+        introduction=escape(introduction(result, setup)),
+        tone="good" if result.is_tested and not result.lacks_skill else "doubtful",
+        verdict=escape(verdict.verdict(result)),
+        in_practice=escape(verdict.in_practice(result)),
+        findings="\n".join(findings),
+        scores="\n".join(_table(*table) for table in tables),
+        how_tested=escape(" ".join(verdict.how_tested(result))),
+        score_charts=charts.place([replace(one, height=16) for one in scored]) if scored else "",
+        caveats="".join(f"<li>{escape(text)}</li>" for text in caveats(result, setup, reading)),
+        data="\n".join(charts.scripts),
+        style=assets.STYLE,
+        script=assets.script("replay"),
+        plotly=embedded(assets.plotly_script().read_bytes()),
+    ).encode()
+
+
+class _Charts:
+    def __init__(self) -> None:
+        self.scripts: list[str] = []
+
+    def place(self, panels: list[Panel]) -> str:
+        name, payload = f"chart{len(self.scripts)}", embedded(serialize(Dashboard(panels, len(panels))))
+        self.scripts.append(f'<script type="text/plain" id="{name}-data">{payload}</script>')
+        return f'<div id="{name}" data-dashboard></div>'
+
+
+def _table(header: list[str], rows: list[list[str]]) -> str:
+    head = "".join(f"<th>{escape(cell)}</th>" for cell in header)
+    body = "".join(f"<tr>{''.join(f'<td>{escape(cell)}</td>' for cell in row)}</tr>" for row in rows)
+    return f'<table class="scores"><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>'

@@ -1,0 +1,73 @@
+"""The main drivers as sentences. Their numbers are averages of the table's own rows."""
+
+from gbviz.analysis.contrasts import Contrast
+from gbviz.analysis.drivers import Drivers, Finding
+from gbviz.present.conditions import ConditionWriter
+from gbviz.present.reporters import Reporter, reporter_of
+from gbviz.present.words import count, listed
+
+ASSOCIATION = (
+    "These averages of the training rows are associations. "
+    "They do not show that changing a feature would change the outcome."
+)
+
+
+def finding_sentences(drivers: Drivers) -> list[str]:
+    """One for each of `drivers.findings`."""
+    writer, reporter = ConditionWriter(drivers.run), reporter_of(drivers.model)
+    return [_sentence(drivers, finding, writer, reporter) for finding in drivers.findings]
+
+
+def _sentence(drivers: Drivers, finding: Finding, writer: ConditionWriter, reporter: Reporter) -> str:
+    found, inputs = finding.contrast, [drivers.data.inputs[j] for j in finding.term]
+    names = [writer.name(one)[0] for one in inputs]
+    gaps = [name for name, one in zip(names, inputs, strict=True) if one.has_missing]
+    left_out = f" Rows with no {listed(gaps, joint='or')} are not counted." if gaps else ""
+    if isinstance(found, Contrast):
+        inside, outside = _told_apart(reporter, found)
+        text = (
+            f"Where {writer.say(found.condition)} ({count(found.rows, 'row')}), "
+            f"{reporter.observed(finding.output, inside)}, against {outside} elsewhere."
+        )
+        if not found.agrees:
+            text += " With the other features held equal, the model finds the opposite."
+        twins = twins_note(drivers, inputs[0].source)
+        return text + left_out + (f" {twins}" if twins else "")
+    together = (
+        listed(names).replace("the ", "The ", 1) if inputs[0].part not in (None, "trend") else listed(names)
+    )
+    inside, outside = _told_apart(reporter, found.within)
+    other_inside, other_outside = _told_apart(reporter, found.elsewhere)
+    return (
+        f"{together} matter together. Where {writer.say(found.given)}, "
+        f"{reporter.observed(finding.output, inside)} if "
+        f"{writer.say(found.within.condition)}, and {outside} if not. "
+        f"In the other rows, the figures are {other_inside} and {other_outside}.{left_out}"
+    )
+
+
+def _told_apart(reporter: Reporter, found: Contrast) -> tuple[str, str]:
+    texts = reporter.amount(found.inside), reporter.amount(found.outside)
+    for digits in range(4, 9):
+        if texts[0] == texts[1] and found.inside != found.outside:
+            texts = reporter.amount(found.inside, digits), reporter.amount(found.outside, digits)
+    return texts
+
+
+def twins_note(drivers: Drivers, feature: int) -> str:
+    names = [drivers.model.features[j] for j in drivers.twins_of(feature)]
+    if not names:
+        return ""
+    return (
+        f"{drivers.model.features[feature]} nearly repeats {listed(names)}, "
+        f"so the credit may belong to {'either' if len(names) == 1 else 'any of them'}."
+    )
+
+
+def noise_note(drivers: Drivers) -> str:
+    names = [
+        drivers.model.features[j] for driver in drivers.ranked if not driver.is_real for j in driver.features
+    ]
+    if not names or not drivers.assessment.is_tested:
+        return ""
+    return f"What {listed(names, 6)} {'adds' if len(names) == 1 else 'add'} cannot be told from noise."

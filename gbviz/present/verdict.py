@@ -1,0 +1,173 @@
+"""Sentences on whether a run is any good, and on what its scores rest."""
+
+from collections.abc import Sequence
+from itertools import permutations
+
+import numpy as np
+from scipy.special import ndtri
+
+from gbviz.analysis import measures
+from gbviz.analysis.advice import Lead, lead
+from gbviz.analysis.assessment import LIKELY, RANGE_COVERAGE, Assessment
+from gbviz.present.reporters import Reporter, reporter_of
+from gbviz.present.rounds import RUN_LETTERS
+from gbviz.present.words import count, listed, percent
+
+NO_SKILL = (
+    "There is no evidence that this model beats one guess for all, so what it shows may be noise. "
+    "Judge has the scores."
+)
+UNTESTED = "No rows were held out, so nothing shows whether the model beats one guess for all on new rows."
+
+
+def verdict(result: Assessment) -> str:
+    found = result.at.verdict
+    if found is None:
+        return UNTESTED
+    if result.m == 0:
+        if result.model.best_round:
+            return "At round 0 the model is still one guess for all."
+        return (
+            "No round beats one guess for all on rows that it did not train on, "
+            "so the best model is that guess."
+        )
+    rows = (
+        "later rows than it trained on" if result.data.tests_later_rows else "rows that it did not train on"
+    )
+    reach = ndtri((1 + LIKELY) / 2) * found.standard_error
+    error = _in_a_sentence(result.model.family.error_name)
+    if found.beats_baseline:
+        low, high = percent(max(found.gain - reach, 0)), percent(min(found.gain + reach, 1))
+        likely = "" if low == high else f" (likely {low} to {high})"
+        how = "clearly beats" if found.gain > 4 * found.standard_error else "very probably beats"
+        return (
+            f"The model {how} one guess for all: on {rows}, "
+            f"its {error} is {percent(found.gain)} lower{likely}."
+        )
+    if found.gain > 0:
+        reason = f"{percent(found.gain)} lower, which luck could do"
+    else:
+        reason = f"{percent(-found.gain)} higher" if found.gain < -1e-4 else "no lower"
+    return f"There is no evidence that the model beats one guess for all: on {rows}, its {error} is {reason}."
+
+
+def in_practice(result: Assessment) -> str:
+    """What follows the verdict, in the data's own units."""
+    if not result.is_tested or result.lacks_skill:
+        return ""
+    reporter = reporter_of(result.model)
+    return " ".join(filter(None, [reporter.in_practice(result), _last_year(result, reporter)]))
+
+
+def _last_year(result: Assessment, reporter: Reporter) -> str:
+    if not reporter.can_be_set_beside_last_year or result.last_year is None:
+        return ""
+    ours, theirs, rows = result.beside_last_year(measures.mean_absolute)
+    where = "" if rows == len(result.rows) else f"On the {count(rows, 'row')} that have one, "
+    text = (
+        f"{where}{'the' if where else 'The'} same period last year misses by {reporter.amount(theirs)}, "
+        f"and the model by {reporter.amount(ours)}"
+    )
+    return f"{text}." if ours <= theirs else f"{text}, so by this measure last year’s values did better."
+
+
+def score_table(result: Assessment, threshold: float = 0.5) -> tuple[list[str], list[list[str]]]:
+    """The header and the rows."""
+    reporter, rows = reporter_of(result.model), []
+    has_last_year = reporter.can_be_set_beside_last_year and result.last_year is not None
+    has_last_year = has_last_year and result.beside_last_year(measures.mean_absolute)[2] == len(result.rows)
+    for name, meaning, measure, spell in reporter.yardsticks(threshold):
+        score = result.score(measure)
+        values = [*score, *([result.beside_last_year(measure)[1]] if has_last_year else [])]
+        value, low, high, *others = (spell(value) if np.isfinite(value) else "–" for value in values)
+        rows.append([f"{meaning} ({name})", value, f"{low} to {high}" if low != high else "–", *others])
+    return ["", "The model", "Likely", "One guess for all", *(["Last year"] if has_last_year else [])], rows
+
+
+def confusion_table(result: Assessment, threshold: float = 0.5) -> tuple[list[str], list[list[str]]]:
+    labels = reporter_of(result.model).labels
+    counts = measures.confusion(
+        result.actual, result.predicted, result.weights / result.weights.mean(), threshold
+    )
+    rows = [
+        [f"Really {label}", *(f"{n:,.0f}" for n in row)] for label, row in zip(labels, counts, strict=True)
+    ]
+    return ["", *(f"Called {label}" for label in labels)], rows
+
+
+def how_tested(result: Assessment) -> list[str]:
+    data, rows = result.data, count(len(result.rows), "row")
+    if not result.is_tested:
+        return [f"These are scores on the {rows} that the model trained on, which flatter it."]
+    is_best, folds = result.m == result.model.best_round, len(data.folds)
+    if data.tests_later_rows:
+        notes = [f"Scored on the last {rows}, each predicted from earlier rows only."]
+    elif folds > 1:
+        notes = [f"Scored on all {rows}, in {folds} parts, each predicted by a run that did not train on it."]
+    else:
+        notes = [f"Scored on {rows} held out from training."]
+    if is_best and result.m:
+        notes.append(
+            "The scores allow for the round having been picked on these rows."
+            if folds > 1
+            else "The round was picked on these same rows, so the scores are a little optimistic."
+        )
+    if not data.tests_later_rows and any(feature.is_date for feature in data.features):
+        notes.append("The tested rows lie between others in time, so this is not the score of a forecast.")
+    if result.range_held is not None:
+        notes.append(
+            f"Likely ranges, which should hold {RANGE_COVERAGE:.0%} of the time, "
+            f"held for {result.range_held:.0%} of these rows."
+        )
+    return notes
+
+
+def about_rounds(result: Assessment) -> str:
+    model = result.model
+    errors, best = model.validation_errors, model.best_round
+    if result.m != best:
+        return f"This is round {result.m:,}. The best is round {best:,}."
+    text = f"Round {best:,} is the best"
+    if errors[best] > min(errors):
+        text += ": the earliest that tests as well as any"
+    rise = errors[-1] / errors[best] - 1 if errors[best] > 1e-9 * errors[0] else 0
+    if rise > 0.01:
+        higher = f"{percent(rise)} higher" if rise < 9 else "far higher"
+        return (
+            f"{text}. By round {model.last_round:,} held-out error is {higher}, so later rounds are not used."
+        )
+    return f"{text}."
+
+
+def lower_by(found: Lead) -> str:
+    return f"its {_in_a_sentence(found.measure)} on held-out rows is {percent(found.share)} lower"
+
+
+def better_run(results: Sequence[Assessment]) -> str:
+    """Of runs that are each at their best round."""
+    letters = RUN_LETTERS[: len(results)]
+    leads = {(a, b): lead(results[a], results[b]) for a, b in permutations(range(len(results)), 2)}
+    known = {pair: found for pair, found in leads.items() if found}
+    if len(known) < len(leads):
+        if not all(result.is_tested for result in results):
+            return "A run that holds out no rows cannot be ranked."
+        return (
+            "These runs answer different questions, or were tested on different rows, so they are not ranked."
+        )
+    top = max(
+        range(len(results)), key=lambda a: sum(found.share > 0 for (k, _), found in known.items() if k == a)
+    )
+    beaten = [b for (a, b), found in known.items() if a == top and found.is_sure and found.share > 0]
+    if not beaten:
+        return f"At their best rounds, {listed(letters)} cannot be told apart on held-out rows."
+    closest = min(beaten, key=lambda b: known[top, b].share)
+    text = (
+        f"At its best round {letters[top]} is better than {listed([letters[b] for b in beaten])}: "
+        f"{lower_by(known[top, closest])} than {letters[closest]}’s."
+    )
+    level = [letter for k, letter in enumerate(letters) if k != top and k not in beaten]
+    return f"{text} It cannot be told apart from {level[0]}." if level else text
+
+
+def _in_a_sentence(name: str) -> str:
+    return name if name.startswith(("Poisson", "Huber")) else name[0].lower() + name[1:]
