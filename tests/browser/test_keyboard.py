@@ -7,7 +7,7 @@ import subprocess
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.driver import Visitor
+from tests.browser.driver import PLAYER, Visitor
 
 SCREEN = {"x": 0, "y": 0, "width": 1280, "height": 720}
 
@@ -17,17 +17,19 @@ def display():
     start = ["Xvfb", "-displayfd", "1", "-screen", "0", "1280x720x24", "-nolisten", "tcp"]
     with subprocess.Popen(start, stdout=subprocess.PIPE, text=True) as screen:
         env = os.environ | {"DISPLAY": f":{screen.stdout.readline().strip()}"}
-        with subprocess.Popen(["openbox"], env=env, stderr=subprocess.DEVNULL) as windows:
+        with subprocess.Popen(["openbox"], env=env, stdout=subprocess.DEVNULL) as windows:
             yield env
             windows.terminate()
         screen.terminate()
 
 
 class Presenter(Visitor):
-    def __init__(self, browser, url, display):
-        super().__init__(browser, url, size=None)
-        self.display = display
-        self.settle().page.mouse.click(2, 2)  # a new window gives its keys to the address bar
+    def __init__(self, window, url, display):
+        self.display, self.errors, self.page = display, [], window.contexts[0].pages[0]
+        self.player = self.page.locator(PLAYER)
+        self.page.on("pageerror", lambda error: self.errors.append(str(error)))
+        self.page.goto(url)
+        self.settle().page.wait_for_function("document.hasFocus()")
 
     def keys(self, *names):
         subprocess.run(["xdotool", "key", *names], env=self.display, check=True)
@@ -52,12 +54,33 @@ class Presenter(Visitor):
 
 
 @pytest.fixture
-def present(browser, server, display):
-    window = browser.browser_type.launch(
-        executable_path=shutil.which("chromium"), headless=False, env=display
-    )
-    yield lambda query: Presenter(window, f"{server.url}?{query}", display)
-    window.close()
+def present(browser, server, display, tmp_path):
+    """Playwright pretends that its own pages have the focus, which keeps a window from filling the screen."""
+    program = shutil.which("chromium") or browser.browser_type.executable_path
+    options = [
+        "--no-sandbox",
+        "--no-first-run",
+        "--disable-background-networking",
+        "--disable-component-update",
+    ]
+    own = [
+        f"--user-data-dir={tmp_path}",
+        "--remote-debugging-port=0",
+        "--window-size=1280,680",
+        "--app=data:,",
+    ]
+    with subprocess.Popen(
+        [program, *options, *own], env=display, stderr=subprocess.PIPE, text=True
+    ) as chromium:
+        try:
+            address = next(line.split()[-1] for line in chromium.stderr if "DevTools listening" in line)
+            window = browser.browser_type.connect_over_cdp(address, no_defaults=True)
+            if not window.contexts[0].pages:
+                window.contexts[0].wait_for_event("page")
+            yield lambda query: Presenter(window, f"{server.url}?{query}", display)
+            window.close()
+        finally:
+            chromium.terminate()
 
 
 def test_a_whole_talk_by_keyboard(present):

@@ -1,4 +1,5 @@
 import io
+import re
 
 import numpy as np
 import pandas as pd
@@ -16,8 +17,19 @@ X = np.linspace(0, 10, 80).round(3)
 WAVE = pd.DataFrame({"Dose": X, "Effect": (np.sin(X) + np.random.default_rng(0).normal(0, 0.2, 80)).round(3)})
 
 
+def fit_sample(name, target, **options):
+    return gbviz.fit(gbviz.read_table(sample_bytes(name)), target, rounds=60, validation=0, **options)
+
+
+def play_past(visitor, m):
+    visitor.page.get_by_label("Speed").select_option("16")
+    visitor.page.get_by_role("button", name="Play", exact=True).click()
+    visitor.wait_for_round(m)
+    visitor.page.keyboard.press("Home")
+
+
 def test_the_plotted_numbers_are_the_engines(visit):
-    visitor = visit().upload("wave.csv", WAVE.to_csv(index=False).encode())
+    visitor = visit("sample=wave").upload("wave.csv", WAVE.to_csv(index=False).encode())
     for _ in range(3):
         visitor.press("Next round")
     visitor.choose("Loss", "Squared").slide("Knots", -12).slide("Degree", -1)
@@ -59,20 +71,27 @@ def test_the_first_screen_holds_everything_and_plays(visit):
 
 
 def test_knots_and_degree_plainly_change_the_opening_sample(visit):
-    def curve(query):
-        trace = visit(f"sample=global_temperature&round=100&{query}").traces(0)["Model F"]
-        return np.interp(np.arange(1880, 2019), trace["x"], trace["y"])
+    visitor = visit("round=100&rounds=100")
+    visitor.page.locator(".gb-tile", has_text="Age (days)").first.click()
 
-    usual = curve("")
-    for query in ("knots=3", "degree=0"):
-        assert np.abs(curve(query) - usual).max() > 0.08 * np.ptp(usual)
+    def curve():
+        trace = visitor.settle().traces(0)["Model F"]
+        return np.interp(np.arange(1, 365), trace["x"], trace["y"])
+
+    usual = curve()
+    visitor.slide("Degree", -3)
+    steps = curve()
+    visitor.page.get_by_role("slider", name="Knots").press("Home")
+    assert min(np.abs(steps - usual).max(), np.abs(curve() - steps).max()) > 0.08 * np.ptp(usual)
 
 
 @pytest.mark.parametrize(
-    "query", ["sample=global_temperature&round=40", "sample=bike_rentals&feature=Date&round=40"]
+    "query", ["sample=global_temperature&round=40", "sample=bike_rentals&feature=Date&round=40&rounds=60"]
 )
 def test_canvas_and_plotly_draw_in_the_same_place(visit, query):
     visitor = visit(query, timezone_id="Pacific/Auckland")
+    if "bike" in query:
+        visitor.page.get_by_label("Show").first.select_option("Date: trend")
     page, stage = visitor.page, visitor.page.locator(".gb-chart").first
 
     def heights():
@@ -106,9 +125,7 @@ def test_canvas_and_plotly_draw_in_the_same_place(visit, query):
 
 
 def test_every_marked_error_is_read_exactly(visit):
-    visitor = visit(
-        "sample=concrete_strength&rounds=5000&learner=linear&pairs=0&loss=absolute&step=two-stage"
-    )
+    visitor = visit("sample=wave&rounds=5000&learner=linear&step=two-stage&validation=0")
     page, panel = visitor.page, visitor.page.locator(".gb-panel").nth(3)
     errors = visitor.traces(3)["Training"]["y"]
     dots = panel.locator(".trace:has(.point)").first.locator(".point")
@@ -151,8 +168,7 @@ def test_inside_a_round(visit, learner):
     visitor = visit(f"sample=concrete_strength&learner={learner}&rounds=50&round=4", size=(1280, 720)).press(
         "Next round"
     )
-    table = gbviz.read_table(sample_bytes("concrete_strength"))
-    model = gbviz.fit(table, "Strength (MPa)", learner=learner, rounds=5)
+    model = fit_sample("concrete_strength", "Strength (MPa)", learner=learner)
     assert "g₅ = −∂L/∂F = y − F" in visitor.open("Inside this round").text
     assert f"“{model.history.feature[5]}” wins" in visitor.press("2 · The contest").text
     expect(visitor.page.locator(".gb-lit")).to_contain_text(model.history.feature[5])
@@ -167,7 +183,7 @@ def test_inside_a_round(visit, learner):
 
 
 def test_hover_click_and_drag(visit):
-    visitor = visit("sample=concrete_strength&round=20")
+    visitor = visit("sample=concrete_strength&round=5&validation=0")
     page = visitor.page
     residuals = page.locator(".gb-panel").nth(1)
     residuals.locator(".point").first.hover(force=True)
@@ -182,12 +198,12 @@ def test_hover_click_and_drag(visit):
     page.mouse.move(box["x"] + 0.2 * box["width"], box["y"] + 10, steps=5)
     assert 30 < visitor.round < 50, "a fifth of the track holds the first 40 rounds, drawn before release"
     page.mouse.up()
-    model = gbviz.fit(gbviz.read_table(sample_bytes("concrete_strength")), "Strength (MPa)")
-    expect(residuals.locator(".xtitle")).to_have_text(model.history.feature[visitor.round])
+    winner = fit_sample("concrete_strength", "Strength (MPa)").history.feature[visitor.round]
+    expect(page.locator(".gb-lit button")).to_have_text(winner)
 
 
 def test_keys_work_without_a_click_but_not_in_a_field(visit):
-    visitor = visit()
+    visitor = visit("sample=wave")
     keys = visitor.page.keyboard
     for key, m in (("ArrowRight", 1), ("End", 1000), ("ArrowLeft", 999), ("Home", 0)):
         keys.press(key)
@@ -203,7 +219,7 @@ def test_keys_work_without_a_click_but_not_in_a_field(visit):
 
 
 def test_present_fills_the_screen_with_larger_type(visit):
-    visitor = visit()
+    visitor = visit("sample=wave")
     title = visitor.page.locator(".xtitle").first
     before = title.bounding_box()["height"]
     visitor.press("Present")
@@ -216,3 +232,61 @@ def test_two_features_show_the_surface(visit):
     grid = pd.DataFrame([(x, y) for y in surface["y"] for x in surface["x"]], columns=["x1", "x2"])
     model = gbviz.fit(gbviz.read_table(TOYS["circles"].csv(300, 0.3)), "y")
     np.testing.assert_allclose(np.ravel(surface["z"]), model.predict(grid, round=30), atol=1e-4)
+
+
+def test_the_effects_grow_from_flat_lines(visit):
+    visitor = visit("rounds=60")
+    tiles = visitor.page.locator(".gb-tile")
+
+    def heights():
+        """Of each tile's curve, in pixels."""
+        return tiles.locator("canvas").evaluate_all(
+            """canvases => canvases.map(canvas => {
+              const {data} = canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height);
+              const solid = [...data].flatMap((byte, k) => k % 4 == 3 && byte > 240 ? [k] : []);
+              return (solid.at(-1) - solid[0]) / 4 / canvas.width;
+            })"""
+        )
+
+    flat = heights()
+    assert len(flat) == 6
+    assert max(flat[:4]) < 4
+    visitor.press("Next round")
+    expect(visitor.page.locator(".gb-lit button")).to_have_text(tiles.first.locator("button").inner_text())
+    assert heights()[0] > 6 > max(heights()[1:4])
+    visitor.go_to(50)
+    assert min(heights()[:4]) > 10
+    visitor.page.get_by_role("button", name="Enlarge").first.click()
+    assert tiles.count() > 6
+    visitor.page.keyboard.press("Escape")
+    expect(tiles).to_have_count(6)
+
+
+def test_a_pair_plays(visit):
+    visitor, name = visit("sample=bike_rentals&rounds=60"), "Hour × Working day"
+    history = fit_sample("bike_rentals", "Bikes rented").history
+    m = history.index[history.feature == name][0]
+    play_past(visitor, m)
+    visitor.go_to(m)
+    expect(visitor.page.locator(".gb-lit button")).to_have_text(name)
+    assert {"Yes", "No"} <= set(visitor.traces(1))
+    assert name in visitor.page.locator(".gb-panel").nth(2).locator(".ytick").all_text_contents()
+    assert re.search(r"where Hour is .* and Working day is (Yes|No), so", visitor.text)
+    assert "Coloured by Working day" in visitor.open("Inside this round").text
+    assert f"“{name}” wins" in visitor.press("2 · The contest").text
+    assert "do together that neither does alone" in visitor.press("3 · The learner").text
+    assert f"+ {number(history.step[m], 4)} × h" in visitor.press("4 · The step").text
+
+
+def test_three_classes_play(visit):
+    visitor = visit("sample=penguins&target=Species&rounds=60")
+    play_past(visitor, 10)
+    residuals = visitor.go_to(1).traces(1)
+    total = sum(np.array(residuals[name]["y"]) for name in ("Adelie", "Gentoo", "Chinstrap"))
+    np.testing.assert_allclose(total, 0, atol=1e-3)
+    keys = [visitor.page.locator(".gb-panel header .gb-key").nth(k).inner_html() for k in (0, 1)]
+    assert keys[0].count("<i") == keys[1].count("<i") == 3
+    assert re.findall("color: [^;]+", keys[0]) == re.findall("color: [^;]+", keys[1])
+    assert re.search("Round 1: the model put the chance of “(Adelie|Gentoo|Chinstrap)”", visitor.text)
+    visitor.open("Inside this round")
+    assert "Each class gets its own values" in visitor.press("3 · The learner").text
