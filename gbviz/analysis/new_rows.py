@@ -1,68 +1,112 @@
-"""Predictions for a file of new rows."""
+"""A file of new rows, read as the training rows were."""
 
-from typing import NamedTuple
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from gbviz.modelling.features import UNSEEN, Feature, find_columns
+from gbviz.boosting.problem import UNSEEN
+from gbviz.errors import InputError
+from gbviz.modelling.features import find_columns
 from gbviz.modelling.model import Model
 from gbviz.present.words import count
-from gbviz.tables.formats import ColumnFormat
-from gbviz.tables.labels import label_key
 from gbviz.tables.read import Reading, read
 
 
 class NewRows(NamedTuple):
     reading: Reading
     cells: pd.DataFrame
-    x: np.ndarray  # (features, rows)
+    encoded: np.ndarray  # (features, rows)
     notes: list[str]
 
 
-def read_new_rows(
-    model: Model, data: bytes, sheet: str | None = None, answers: dict[str, ColumnFormat] | None = None
-) -> NewRows:
-    """Columns are read as in training. `answers` settle what training gave no evidence about."""
-    reading = read(data, sheet=sheet, formats=model.formats | (answers or {}), keep_all=True)
+def read_like_training(
+    model: Model, data: bytes, chosen: Mapping[str, Any] | None = None, training: Reading | None = None
+) -> Reading:
+    """`chosen` holds the user's options of `read`, which outrank those of `training`."""
+    chosen = dict(chosen or {})
+    answers = dict(chosen.pop("formats", {}))
+
+    def attempt(formats: Mapping[str, Any], **inherited: Any) -> Reading:
+        return read(data, **inherited | chosen, formats={**formats, **answers}, keep_all=True)
+
+    reading = attempt(formats := model.formats)
+    if training is None:
+        return reading
+    inherited: dict[str, Any] = {}
+    if reading.assumption and not (training.encoding or "utf").startswith("utf"):
+        inherited["encoding"] = training.encoding
+    if training.sheet in reading.sheets and training.sheet != reading.sheet:
+        inherited["sheet"] = training.sheet
+    if training.separator and reading.separator not in (None, training.separator):
+        # Another program wrote this file, so its numbers speak for themselves.
+        formats = {name: replace(format, decimal=None) for name, format in formats.items()}
+    if inherited or formats != model.formats:
+        with suppress(InputError):
+            reading = attempt(formats, **inherited)
+    if not _has_features(model, reading):
+        with suppress(InputError):
+            alike = attempt(
+                model.formats, **inherited, separator=training.separator, header_row=training.header_row
+            )
+            return alike if _has_features(model, alike) else reading
+    return reading
+
+
+def new_rows(model: Model, reading: Reading) -> NewRows:
     cells = reading.cells()
-    columns = (find_columns(table, model.features) for table in (reading.table, cells))
-    pairs = zip(model.columns, *columns, strict=True)
-    x = np.array([feature.encode(text if feature.is_category else typed) for feature, typed, text in pairs])
-    notes = [
-        note
-        for feature, values in zip(model.columns, x, strict=True)
-        for note in _novelties(model, feature, values)
-    ]
-    return NewRows(reading, cells, x, notes)
-
-
-def _novelties(model: Model, feature: Feature, values: np.ndarray) -> list[str]:
-    trees = model.settings.learner == "tree"
-    fallback = "Trees send them the way most training rows went." if trees else "They get its average effect."
-    beyond = (
-        "Its curve is continued."
-        if model.settings.learner in ("linear", "logistic")
-        else "They count as its nearest end."
+    columns = zip(
+        model.columns, *(find_columns(part, model.features) for part in (reading.table, cells)), strict=True
     )
-    found = {
-        f"a level that training never saw. {fallback}": (values == UNSEEN) & feature.is_category,
-        f"a value outside the training range. {beyond}": (
-            ((values < feature.low) | (values > feature.high)) & (not feature.is_category)
-        ),
-        f"no value, as no training row had. {fallback}": np.isnan(values) & (not feature.has_missing),
-    }
+    encoded = np.array(
+        [feature.encode(text if feature.is_category else typed) for feature, typed, text in columns]
+    )
+    encoded[:, reading.fillers] = np.nan
+    notes = [
+        note for j, values in enumerate(encoded[:, ~reading.fillers]) for note in _novelties(model, j, values)
+    ]
+    if fillers := int(reading.fillers.sum()):
+        notes.append(
+            f"No prediction for {count(fillers, 'row')} without data, kept to hold the others in place."
+        )
+    return NewRows(reading, cells, encoded, notes)
+
+
+def _has_features(model: Model, reading: Reading) -> bool:
+    try:
+        return bool(find_columns(reading.table, model.features))
+    except InputError:
+        return False
+
+
+def _novelties(model: Model, j: int, values: np.ndarray) -> list[str]:
+    feature, learner = model.columns[j], model.settings.learner
+    fallback = (
+        "Trees send them the way most training rows went."
+        if learner == "tree"
+        else "They get its average effect."
+    )
+    found = {f"no value, as no training row had. {fallback}": np.isnan(values) & (not feature.has_missing)}
+    if feature.is_category:
+        found[f"a level that training never saw. {fallback}"] = values == UNSEEN
+    elif any(one.source == j and one.part == "trend" for one in model.inputs):
+        found["a date outside the training dates, where the trend is less sure."] = (values < feature.low) | (
+            values > feature.high
+        )
+    else:
+        beyond = (
+            "Its curve is continued."
+            if learner in ("linear", "logistic")
+            else "They count as its nearest end."
+        )
+        found[f"a value outside the training range. {beyond}"] = (values < feature.low) | (
+            values > feature.high
+        )
     return [
         f"“{feature.name}”: {count(int(rows.sum()), 'row')} with {what}"
         for what, rows in found.items()
         if rows.any()
     ]
-
-
-def with_predictions(model: Model, rows: NewRows, m: int) -> pd.DataFrame:
-    """The file's own cells, then the predictions of round m under a name that the file does not use."""
-    taken = {label_key(name) for name in rows.cells.columns}
-    name = f"{model.target.prediction_name} (round {m})"
-    while label_key(name) in taken:
-        name += " new"
-    return pd.concat([rows.cells, pd.Series(model.family.predict(model.score(rows.x, m)), name=name)], axis=1)

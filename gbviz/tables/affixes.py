@@ -23,7 +23,7 @@ _SCALES = {
         4: "万 萬 만",
         5: "lakh",
         6: "M MM m mm mn Mn million Million Mio 百万",
-        7: "crore Cr 千万",
+        7: "crore 千万",
         8: "亿 億 억",
         9: "B b bn Bn billion Billion Mrd",
         12: "T tn trillion 万亿",
@@ -42,9 +42,10 @@ _PARTS = re.compile(
 )
 _BEFORE = re.compile(rf"(?P<limit>[<>]=?|[≤≥~≈])? *(?:[-+] ?)?(?:(?P<currency>{CURRENCY}) *[-+]?)?")
 _AFTER = re.compile(
-    rf"(?:[.,]-+|(?P<minus>-))?(?P<scale> ?(?:{'|'.join(_SCALES)})\.?)??"
+    rf"(?:[.,]-+|(?P<minus>-| ?D[Rr]\.?)| ?C[Rr]\.?)?(?P<scale> ?(?:{'|'.join(_SCALES)})\.?)??"
     rf"(?: *(?P<currency>{CURRENCY})| *(?P<unit>{_UNITS}))?(?P<last_minus>-)?(?P<flag>{_FLAG})?"
 )
+_RATE = re.compile(r" ?/ ?[a-z]{1,6}")
 _WORD = re.compile(r" [^\W\d](?:[^ \d]|(?<=[m^])[23]){0,9}")
 
 
@@ -75,6 +76,8 @@ def read_affixes(before: str, after: str) -> Affixes | None:
         return None
     signs = Affixes(negative=bracketed or "-" in before, is_limit=bool(start["limit"]))
     currency = start["currency"] or (end and end["currency"])
+    if start["currency"] and _RATE.fullmatch(after):
+        return signs._replace(unit=_currency(start["currency"]) + after.replace(" ", ""), is_money=True)
     if start["currency"] and after.strip() in _SCALES:
         return signs._replace(power=_SCALES[after.strip()], unit=_currency(start["currency"]), is_money=True)
     if not end or (not currency and _SCALE_OF_MONEY.fullmatch(end["scale"] or "")):

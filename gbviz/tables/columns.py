@@ -11,7 +11,14 @@ from pandas.api import types
 from gbviz.tables.affixes import CURRENCY
 from gbviz.tables.categories import read_category
 from gbviz.tables.cells import Cells, Distinct, matches, narrow, sample, trim
-from gbviz.tables.dates import IN_UTC, dates_from_numbers, looks_like_date, read_dates, within_calendar
+from gbviz.tables.dates import (
+    IN_UTC,
+    YEAR_POINT_MONTH,
+    dates_from_numbers,
+    looks_like_date,
+    read_dates,
+    within_calendar,
+)
 from gbviz.tables.durations import IN_HOURS, are_durations, read_hours
 from gbviz.tables.formats import ColumnFormat
 from gbviz.tables.labels import label_text
@@ -73,6 +80,8 @@ def cells_of(column: pd.Series) -> Cells:
 
 def parse_cells(cells: Cells, format: ColumnFormat, name: str = "") -> Parsed:
     """Read text as `format.kind`, or as the type that nearly all of its cells have."""
+    if format.kind is None and _are_months(cells):
+        format = replace(format, kind="date")
     parsed = None
     if format.kind in (None, "number") and format.decimal != ",":
         parsed = plain_numbers(cells)
@@ -180,6 +189,13 @@ def _count(remark: str, distinct: Distinct, where: np.ndarray) -> dict[str, str]
         return {}
     count, example = distinct.counts[where].sum(), quoted(distinct.first(where), 20)
     return {remark: f"{count:,} × {example}" if where.sum() == 1 else f"{count:,} cells such as {example}"}
+
+
+def _are_months(cells: Cells) -> bool:
+    """Such as 2024.01, which is a number too."""
+    if not len(cells.text) or not re.fullmatch(YEAR_POINT_MONTH, cells.text[0].as_py()):
+        return False
+    return len(set(sample(cells.text))) > 2 and bool(matches(cells.text, f"|{YEAR_POINT_MONTH}").all())
 
 
 def _are_day_numbers(numbers: np.ndarray) -> bool:

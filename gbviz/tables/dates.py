@@ -47,6 +47,7 @@ _TIME = (
     r" ?(?:(?P<offset>[-+]\d\d?):?(?P<offset_minutes>\d\d)?)?)?"
 )
 _QUARTER = r"(?P<quarter>[1-4])"
+YEAR_POINT_MONTH = r"(?P<year>(?:19|20)\d\d)\.(?P<month>0[1-9]|1[0-2])"
 _EITHER_ORDER = rf"(?P<day>\d\d?)[-/](?P<month>\d\d?)[-/]{_YEAR}\b{_TIME}"
 _SPELLINGS = [
     rf"{_LONG_YEAR}[. ] ?{_QUARTER}/4",
@@ -59,6 +60,7 @@ _SPELLINGS = [
     rf"{_NAME}[-/ ]{_DAY}(?:, ?|[-/ ]){_YEAR}\b{_TIME}",
     rf"{_NAME} +{_DAY} (?P<hour>\d\d):(?P<minute>\d\d):(?P<second>\d\d) (?:[a-z]{{3,4}} )?{_LONG_YEAR}",
     rf"{_LONG_YEAR}(?:[-/]| ?m|[年년] ?|\. )(?P<month>\d\d?)[月월.]?",
+    YEAR_POINT_MONTH,
     rf"{_LONG_YEAR}[-/ ]?[qtk]{_QUARTER}",
     rf"{_LONG_YEAR}[- 年년] ?第?{_QUARTER}(?:q|季度|분기|四半期)",
     rf"[qt]{_QUARTER}(?:[-/ ]| ?'){_YEAR}",

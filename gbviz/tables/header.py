@@ -39,6 +39,8 @@ class Head:
             return None if _recurs(self.rows[start], self.rows[start + 1 :]) else start
         if self._names_are_values(start):
             return start
+        if self._properties():
+            return self._properties().start - 1
         named = [index for index in range(start) if self._is_words(index) and not self._is_sparse(index)]
         if start and start - 1 not in named and self._names_the_numbers(start - 1):
             named.append(start - 1)
@@ -64,6 +66,8 @@ class Head:
 
     def extra_rows(self, header: int) -> int:
         """How many rows of units or descriptions follow the header."""
+        if header + 1 in self._properties():
+            return self._properties().stop - header - 1
         count = 0
         while count < 2 and header + count + 2 < len(self.rows) and self._typed:
             index = header + count + 1
@@ -122,6 +126,21 @@ class Head:
                 if len(typed) == _PROBED:
                     break
         return typed
+
+    def _properties(self) -> range:
+        """Rows such as "Unit,m" and "Notes," that stand between the names and a series."""
+        first = start = self._data_start() if 0 in self._typed else 0
+        while (
+            first
+            and first - 1 not in self.remarks
+            and self.rows[first - 1][0]
+            and not is_value(self.rows[first - 1][0])
+        ):
+            first -= 1
+        is_listed = (
+            start - first > 3 and not self._is_sparse(first) and not self._names_the_numbers(start - 1)
+        )
+        return range(first + 1, start) if is_listed else range(0)
 
     def _filled(self, index: int) -> int:
         return len(self.rows[index]) - self.rows[index].count("")

@@ -67,7 +67,8 @@ def plain_numbers(cells: Cells) -> Parsed | None:
         return None
     if not (np.abs(values[filled]) < 2**53).all():
         return None
-    return Parsed(values, ColumnFormat("number", "." if has_point and not stored else None))
+    is_marked = has_point and not stored
+    return Parsed(values, ColumnFormat("number", "." if is_marked else None), is_marked=is_marked)
 
 
 def read_numbers(distinct: Distinct, told: ColumnFormat) -> Parsed:
@@ -110,7 +111,7 @@ def read_numbers(distinct: Distinct, told: ColumnFormat) -> Parsed:
     values[np.isinf(values)] = np.nan
     doubt = distinct.first(marked) if marked.any() and choose(*evidence, None) is None else None
     format = ColumnFormat("number", decimal if marked.any() else told.decimal, unit=unit)
-    return Parsed(values, format, remarks, doubt, tuple(units), foreign)
+    return Parsed(values, format, remarks, doubt, bool(marked.any()), tuple(units), foreign)
 
 
 def digits_to_floats(text: pa.Array) -> np.ndarray:
@@ -201,7 +202,7 @@ def _remarks(style: _Style, decimal: DecimalMark, example: str, units: list[str]
         "Thousands separators removed": re.search(rf"\d[{_GROUP[decimal]}' ]\d", digits),
         "Currency signs removed": affixes.is_money,
         "Percent signs removed, so that 45% is 45": affixes.unit == "%",
-        "Brackets or a final minus read as negative": affixes.negative and "-" not in style.before,
+        "Brackets, a final minus or Dr read as negative": affixes.negative and "-" not in style.before,
         "Leading zeros dropped (make the column a category to keep them)": re.search(r"(?m)^0\d+$", digits),
     }
     shown = {

@@ -14,6 +14,7 @@ class Parsed:
     format: ColumnFormat
     remarks: dict[str, str] = field(default_factory=dict)  # what was done -> a detail, which may be empty
     doubt: str | None = None  # a cell that reads two ways, when nothing in the column says which
+    is_marked: bool = False  # whether some number has a decimal or thousands mark
     units: tuple[str, ...] = ()  # those that the cells name, the commonest first
     foreign: np.ndarray | None = None  # of the distinct cells, those in another unit than the format's
 

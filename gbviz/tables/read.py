@@ -41,6 +41,7 @@ class Reading:
     sheets: list[str]
     sheet: str | None
     separator: str | None
+    decimal: str | None  # the mark that most columns show
     header_row: int | None
     encoding: str | None
     assumption: Assumption | None  # about the encoding, until it is given
@@ -104,6 +105,7 @@ def read(
         for name, column in columns.items()
         if OTHER_UNIT in column.remarks and keep_all and told[name].unit
     }
+    marks = [column.format.decimal for column in columns.values() if column.is_marked]
     remarks = column_notes({name: column.remarks for name, column in columns.items()})
     return Reading(
         table,
@@ -118,6 +120,7 @@ def read(
         found.sheets,
         found.sheet,
         found.separator,
+        max(marks, key=marks.count, default=None),
         found.header_row,
         found.encoding,
         found.assumption,

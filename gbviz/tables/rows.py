@@ -57,7 +57,10 @@ def footer(grid: Grid, body: np.ndarray, width: int) -> np.ndarray:
     for index in range(len(rows) - count, len(rows)):
         position, cell = next((position, cell) for position, cell in enumerate(rows[index]) if cell)
         others = [other.strip() for other in sample(grid.columns[position].take(data).text) if other.strip()]
+        # With numbers in it, as a closing balance has, it must stand where no word belongs.
         after_gap = tail[index] - body[len(body) - len(tail) + index - 1] > 1
+        if any(map(is_value, rows[index])) and not (NOTE.match(cell) or (after_gap and _are_values(others))):
+            continue
         if (
             (after_gap and " " in cell and data[-1] - data[0] < 1.2 * len(data))
             or (NOTE.match(cell) and not any(map(NOTE.match, others)))
@@ -124,9 +127,12 @@ def _may_be_a_note(row: list[str], its_width: int, width: int) -> bool:
         return False
     # The commas of a sentence split it into cells.
     prose = bool(NOTE.match(cells[0])) or not any(map(is_value, cells))
-    return len(cells) == 1 or (prose and (its_width != width or len(cells) <= width / 2))
+    return len(cells) <= max(1, width / 2) or (prose and its_width != width)
 
 
 def _is_out_of_place(cell: str, others: list[str]) -> bool:
-    among_values = bool(others) and sum(map(is_value, others)) > 0.8 * len(others)
-    return among_values or len(cell) > max(20, 2 * max(map(len, others), default=0))
+    return _are_values(others) or len(cell) > max(20, 2 * max(map(len, others), default=0))
+
+
+def _are_values(cells: list[str]) -> bool:
+    return bool(cells) and sum(map(is_value, cells)) > 0.8 * len(cells)

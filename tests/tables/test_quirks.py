@@ -174,6 +174,8 @@ def test_an_odd_first_cell_does_not_move_the_header(odd, names, labels):
         (["0 days 01:30:00", "1 day, 2:00:00", "-1 days +23:00:00"], [1.5, 26, -1]),
         (["1h 30m", "45m", "PT2H", "1d 6h"], [1.5, 0.75, 2, 30]),
         (["5 min", "8 min"], [5, 8]),
+        (["1,200.00 Dr", "300.00 Cr"], [-1200, 300]),
+        (["$5/hr", "$7.5/hr"], [5, 7.5]),
     ],
     ids=lambda cells: ascii(cells[0]),
 )
@@ -216,6 +218,22 @@ def test_labels_that_look_like_amounts(cells):
 )
 def test_dates(cell, expected):
     assert column([cell, cell]) == [pd.Timestamp(expected)] * 2
+
+
+def test_a_year_and_month_with_a_point_between_them():
+    assert column(["2020.09", "2020.10", "2020.11"]) == list(pd.date_range("2020-09", periods=3, freq="MS"))
+    assert column(["2020.09", "2020.50", "2020.11"]) == [2020.09, 2020.5, 2020.11]
+
+
+def test_a_series_with_its_properties_under_the_header():
+    head = "Title,GDP\nCDID,ABMI\nPreUnit,£\nUnit,m\nRelease date,30-09-2024\nImportant notes,\n"
+    found = columns(head + "".join(f"{1955 + k // 4} Q{k % 4 + 1},{1450 + k}\n" for k in range(12)))
+    assert (found["GDP"], found["Title"][0]) == (list(range(1450, 1462)), pd.Timestamp("1955-01-01"))
+
+
+def test_a_closing_balance_is_no_transaction():
+    rows = "".join(f"0{k}.01.2024;Shop;Food;-{k}3,45\n" for k in range(1, 6))
+    assert len(columns(f"Day;To;For;Amount\n{rows}\nEndsaldo;;;2.455,45\n")["Amount"]) == 5
 
 
 def test_the_end_of_the_calendar_is_no_date():

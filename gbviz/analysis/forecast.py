@@ -1,0 +1,48 @@
+"""The rows that come after a dated series."""
+
+import numpy as np
+import pandas as pd
+
+from gbviz.modelling.dataset import Dataset
+from gbviz.modelling.inputs import YEAR
+from gbviz.modelling.model import Model
+from gbviz.modelling.series import Series
+
+MOST_PERIODS = 1000
+MOST_ROWS = 500_000
+
+
+class Future:
+    def __init__(self, table: pd.DataFrame, data: Dataset, series: Series) -> None:
+        self.data, self.series = data, series
+        self.date = data.features[series.date].name
+        self.keys = [data.features[j].name for j in series.keys]
+        # A shop with no row among the last dates has closed.
+        lately = data.encoded[series.date] >= series.dates[-max(3, len(series.dates) // 10)]
+        recent = table.iloc[data.positions[lately]][self.keys]
+        self.members = recent.drop_duplicates() if self.keys else pd.DataFrame(index=[0])
+
+    @property
+    def most_periods(self) -> int:
+        """No further ahead than the history is long."""
+        return max(min(len(self.series.dates), MOST_PERIODS, MOST_ROWS // len(self.members)), 1)
+
+    @property
+    def usual_periods(self) -> int:
+        """A year of weeks or months, 90 days, or five years."""
+        a_year = int(
+            np.clip(round(YEAR / self.series.spacing), 5 if self.series.spacing > YEAR / 3 else 1, 90)
+        )
+        return min(a_year, len(self.series.dates) // 2, self.most_periods)
+
+    def needed(self, model: Model, m: int) -> list[str]:
+        """The features that have a part in round m, and whose future only the user knows."""
+        used = {model.inputs[j].source for term in model.ensemble.terms(m) for j in term}
+        return [model.features[j] for j in sorted(used - {self.series.date, *self.series.keys})]
+
+    def rows(self, periods: int) -> pd.DataFrame:
+        """The next dates for each series, with every other feature empty."""
+        dates = pd.DataFrame({self.date: self.series.next_dates(periods)})
+        known = self.members.merge(dates, how="cross")[[self.date, *self.keys]]
+        others = [feature.name for feature in self.data.features if feature.name not in known]
+        return known.reindex(columns=[*known.columns, *others])

@@ -1,0 +1,58 @@
+"""A series' history, and what is predicted after it."""
+
+import numpy as np
+
+from gbviz.analysis.predictions import COVERAGE, Predictions
+from gbviz.analysis.run import Run
+from gbviz.modelling.series import Series
+from gbviz.present.theme import DATA, FIT, Panel, axis, figure, line, panel, tint
+from gbviz.present.ticks import number_axis
+from gbviz.present.words import value_of
+
+HISTORY = 12  # times the forecast's length, or it would be a sliver
+FEWEST_PAST, MOST_PAST = 200, 3000
+
+
+def members(run: Run, series: Series, predictions: Predictions) -> dict[str, np.ndarray]:
+    """Each series among the predicted rows by its name, with the values of its keys."""
+    keys = np.unique(predictions.encoded[list(series.keys)][:, predictions.by >= 0], axis=1).T
+    features = [run.data.features[j] for j in series.keys]
+    return {", ".join(map(value_of, features, own)): own for own in keys} if features else {"": np.empty(0)}
+
+
+def forecast_panel(run: Run, series: Series, predictions: Predictions, name: str, key: np.ndarray) -> Panel:
+    future = _rows_of(predictions.encoded, series, key)
+    past = _rows_of(run.data.encoded, series, key)[
+        -int(np.clip(HISTORY * len(future), FEWEST_PAST, MOST_PAST)) :
+    ]
+    before, after = (
+        np.datetime_as_string(stamps.astype("datetime64[ms]")).tolist()
+        for stamps in (run.data.encoded[series.date, past], predictions.encoded[series.date, future])
+    )
+    actual, predicted = run.problem.y[0, past], predictions.predicted[future]
+    traces = [line(before, actual, DATA, "History", 1.6), line(after, predicted, FIT, "Forecast", 2.2)]
+    if len(future) <= 24:
+        traces[1] |= {"mode": "lines+markers", "marker": {"color": FIT, "size": 5}}
+    heights, note = [actual, predicted], "It foresees nothing that the history has not shown."
+    if predictions.bounds:
+        low, high = (bound[future] for bound in predictions.bounds)
+        band = line(
+            after + after[::-1], np.append(high, low[::-1]), tint(FIT, 0.35), f"{COVERAGE:.0%} range", 1
+        )
+        traces.insert(0, band | {"fill": "toself", "fillcolor": tint(FIT, 0.2), "hoverinfo": "skip"})
+        heights += [low, high]
+        note += " The range comes from how far forecasts from earlier dates missed."
+    else:
+        note += " It has no range, because no forecast from an earlier date was tested."
+    target, everything = run.model.target.name, np.concatenate(heights)
+    chart = figure(traces, axis(type="date"), number_axis(target, (everything.min(), everything.max())))
+    return panel(f"Forecast of {target}: {name}" if name else f"Forecast of {target}", chart, note, height=24)
+
+
+def _rows_of(encoded: np.ndarray, series: Series, key: np.ndarray) -> np.ndarray:
+    """One series' rows, in the order of their dates."""
+    keys, stamps = encoded[list(series.keys)], encoded[series.date]
+    rows = np.flatnonzero(
+        np.isclose(keys, key[:, None], 0, 0, equal_nan=True).all(axis=0) & ~np.isnan(stamps)
+    )
+    return rows[np.argsort(stamps[rows], kind="stable")]

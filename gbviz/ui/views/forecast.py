@@ -1,0 +1,105 @@
+"""In Predict: the next periods of a dated series."""
+
+from collections.abc import Callable
+
+import pandas as pd
+import streamlit as st
+
+from gbviz.analysis.forecast import Future
+from gbviz.analysis.predictions import Predictions, predict_new
+from gbviz.analysis.run import Run
+from gbviz.modelling.evidence import AtRound
+from gbviz.modelling.features import encode_table
+from gbviz.modelling.inputs import DAY
+from gbviz.present.forecast import forecast_panel, members
+from gbviz.present.predictions import beside, prediction_columns
+from gbviz.present.words import count, listed
+from gbviz.tables.download import form_of
+from gbviz.ui import dashboards
+from gbviz.ui.cache import remember
+from gbviz.ui.state import State
+from gbviz.ui.table import table_of
+from gbviz.ui.text import say
+from gbviz.ui.views.ranking import A_PAGE, prediction_formats
+
+
+def is_offered(run: Run) -> bool:
+    return run.data.series is not None and not run.model.classes
+
+
+def is_ahead(run: Run, predictions: Predictions) -> bool:
+    """Whether these rows all come after the series' last date."""
+    if not (is_offered(run) and (series := run.data.series)):
+        return False
+    stamps = predictions.encoded[series.date, predictions.by >= 0]
+    return len(stamps) > 0 and bool((stamps > series.dates[-1]).all())
+
+
+def draw(state: State, run: Run, at: AtRound) -> None:
+    def download(label: str, name: str, table: Callable[[], pd.DataFrame]) -> None:
+        data, file = lambda: form.write(table()), name + form.suffix
+        st.download_button(label, data, file, form.media_type, type="primary", on_click="ignore")
+
+    model, series, form = run.model, run.data.series, form_of(table_of(state.setup).reading)
+    assert series
+    future = remember("future", run.id, lambda: Future(run.table, run.data, series))
+    needed = future.needed(model, at.m)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        periods = st.number_input(
+            "Periods ahead",
+            1,
+            future.most_periods,
+            future.usual_periods,
+            key=f"periods-{state.setup.file.digest}-{future.most_periods}",
+            persist_state="session",
+            width=160,
+        )
+        rows = remember("future rows", (future, periods), lambda: future.rows(periods))
+        if needed:
+            download("Download the dates to fill in", "future", lambda: rows)
+            alone = [future.date, *future.keys]
+            st.button("Forecast from the dates alone", on_click=lambda: state.edit(features=alone))
+        else:
+            ranges = at.ranges if run.data.tests_later_rows else None
+            predictions = remember(
+                "forecast",
+                (future, periods, at.m),
+                lambda: predict_new(model, at.m, encode_table(model.columns, rows), ranges),
+            )
+            table = beside(rows[[future.date, *future.keys]], prediction_columns(predictions))
+            download("Download the forecast", "forecast", lambda: table)
+    if needed:
+        names = listed([f"“{name}”" for name in needed], 6)
+        say(
+            f"This model also uses {names}, whose future only you can supply. Fill in the sheet of the next "
+            f"{count(periods, 'period')}, and upload it above as new rows."
+        )
+        return
+    if not run.data.trained.all():
+        say(
+            "The rows held out were not trained on. Cross-validation would forecast from all of them.",
+            "warning",
+        )
+    chart(run, predictions)
+    shown, own = table.head(A_PAGE), 1 + len(future.keys)
+    formats = dict(
+        zip(shown.columns[own:], prediction_formats(predictions, shown.iloc[:, own:]), strict=True)
+    )
+    if not (series.dates % DAY).any():
+        formats[future.date] = st.column_config.DateColumn(format="YYYY-MM-DD")
+    st.dataframe(shown.astype(dict.fromkeys(future.keys, "str")), hide_index=True, column_config=formats)
+    if len(shown) < len(table):
+        say(f"The first {len(shown):,} rows are shown. The download has all {len(table):,}.", "muted")
+
+
+def chart(run: Run, predictions: Predictions) -> None:
+    series = run.data.series
+    assert series
+    keys = remember("members", predictions, lambda: members(run, series, predictions))
+    name = st.selectbox("Series", list(keys), width=320) if len(keys) > 1 else next(iter(keys))
+    dashboards.charts(
+        "forecast-chart",
+        (predictions, name),
+        lambda: [forecast_panel(run, series, predictions, name, keys[name])],
+        1,
+    )

@@ -1,0 +1,41 @@
+"""What Predict says beside its list, and its way out when a file is misread."""
+
+import numpy as np
+import pandas as pd
+
+from gbviz.present.verdict import NO_SKILL
+from tests.ui.app import button, choose, start, state_of, text_of, upload
+
+RNG = np.random.default_rng(0)
+
+
+def predicting(table):
+    app = upload(start(), table.to_csv(index=False).encode())
+    state_of(app).set(rounds=30)
+    state_of(app).place.view = "Predict"
+    return app.run()
+
+
+def test_it_says_when_there_is_no_evidence_of_skill():
+    x = RNG.normal(size=80)
+    assert NO_SKILL in text_of(predicting(pd.DataFrame({"x": x, "y": RNG.normal(size=80)})))
+    assert NO_SKILL not in text_of(predicting(pd.DataFrame({"x": x, "y": x + RNG.normal(0, 0.3, 80)})))
+
+
+def test_new_rows_have_the_reading_controls_and_guarded_cells_are_counted():
+    app = predicting(pd.DataFrame({"Город": ["Омск", "Тула"] * 20, "y": [1, 9] * 20 + RNG.normal(size=40)}))
+    data = "Город;Note\nТула;=1+1\nОмск;x\n".encode("cp1251")
+    app.main.file_uploader[0].set_value(("new.csv", data, "text/csv")).run()
+    assert "no column named “Город”" in text_of(app)
+    choose(app, "Encoding", "Cyrillic")
+    assert "an apostrophe in 1 cell " in text_of(app)
+    assert app.dataframe[0].value.iloc[:, 2].round(-1).tolist() == [10, 0]
+
+
+def test_a_forecast_can_do_without_the_features_that_it_would_need():
+    days, price = pd.date_range("2024-01-01", periods=90), RNG.uniform(1, 5, 180)
+    table = pd.DataFrame({"Day": days.repeat(2), "Shop": ["A", "B"] * 90, "Price": price})
+    app = predicting(table.assign(Sales=[60, 90] * 90 - 5 * price))
+    button(app, "Forecast from the dates alone").click().run()
+    means = app.dataframe[0].value.groupby("Shop").mean(numeric_only=True).iloc[:, 0]
+    np.testing.assert_allclose(means, [45, 75], rtol=0.1)
