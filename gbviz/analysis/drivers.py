@@ -16,7 +16,8 @@ SAMPLED_CELLS = 2000  # rows × outputs over which an effect is averaged
 WORTH_SAYING = 0.1  # of the strongest term's effect
 PAIR_WORTH = 0.6  # a pair takes longer to say
 MOST_FINDINGS = 5
-MOST_PAIRS = 2
+MOST_PAIRS = 2  # among the findings
+MAIN_PAIRS = 3
 
 
 class Driver(NamedTuple):
@@ -100,6 +101,19 @@ class Drivers:
             terms,
             key=lambda term: (max(map(self._rank_of.__getitem__, self.sources(term))), -self.strength(term)),
         )
+
+    @cached_property
+    def main_terms(self) -> list[Term]:
+        """The real ones, less the slighter pairs."""
+        real = sorted(filter(self.is_real, self.terms), key=lambda term: -self.strength(term))
+        pairs = [
+            term
+            for term in real
+            if len(term) > 1 and self.strength(term) >= WORTH_SAYING * self.strength(real[0])
+        ]
+        return [
+            term for term in self.terms if term in real and (len(term) == 1 or term in pairs[:MAIN_PAIRS])
+        ]
 
     @cached_property
     def findings(self) -> list[Finding]:

@@ -20,7 +20,7 @@ MOST_EFFECTS = 12
 def replay_html(run: Run, m: int, every: int = 100, title: str = "") -> bytes:
     """The player, opening at round 0, and below it the effects at round m."""
     drivers = Drivers(Assessment(run, m))
-    shown = [term for term in drivers.terms if drivers.is_real(term)][:MOST_EFFECTS]
+    shown = drivers.main_terms[:MOST_EFFECTS]
     effects = Dashboard(effect_panels(drivers, shown) if shown else [], columns_for(len(shown)))
     page = Template((assets.WEB / "replay.html").read_text(encoding="utf-8"))
     return page.substitute(

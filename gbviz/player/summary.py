@@ -11,13 +11,17 @@ from gbviz.player.replay import embedded
 from gbviz.player.serialize import Dashboard, serialize
 from gbviz.present import verdict
 from gbviz.present.caveats import caveats, introduction
-from gbviz.present.effects import effect_panels, effects_caption
+from gbviz.present.effects import finding_panel
 from gbviz.present.findings import finding_sentences, noise_note
 from gbviz.present.importance import importance_panel
 from gbviz.present.reporters import reporter_of
 from gbviz.present.theme import Panel
 from gbviz.tables.read import Reading
 
+LEGEND = (
+    "Rings, and the bars of a pair, are the data’s own averages. The model’s line or bar is what one feature "
+    "adds with the others held as they are, with a 90% band that fades where rows are few."
+)
 MOST_DRIVERS = 6
 MOST_CLASSES = 8  # in a confusion matrix that fits the page
 
@@ -26,19 +30,19 @@ def summary_html(drivers: Drivers, setup: Setup, reading: Reading, title: str) -
     result, reporter, charts = drivers.assessment, reporter_of(drivers.model), _Charts()
     findings = [
         f'<div class="finding"><p>{escape(sentence)}</p>'
-        f"{charts.place(effect_panels(drivers, [finding.term], height=12.5))}</div>"
+        f"{charts.place([finding_panel(drivers, finding)])}</div>"
         for finding, sentence in zip(drivers.findings, finding_sentences(drivers), strict=True)
     ]
     real = [driver for driver in drivers.ranked if driver.is_real][:MOST_DRIVERS]
     if findings:
-        findings.append(
-            f'<p class="small">{escape(effects_caption(drivers))} {escape(noise_note(drivers))}</p>'
-        )
+        findings.append(f'<p class="small">{LEGEND} {escape(noise_note(drivers))}</p>')
     else:
         findings = ["<p>No feature parts the rows in a way that can be told from noise.</p>"]
-    scored = [] if result.lacks_skill else reporter.score_panels(result, aggregated=True)[:1]
+    scored = []
+    if not result.lacks_skill:
+        scored.append([replace(one, height=16) for one in reporter.score_panels(result, aggregated=True)])
     if len(real) > 1:
-        scored.append(importance_panel(drivers, real, brief=True))
+        scored.append([replace(importance_panel(drivers, real), height=7.5 + 1.5 * max(len(real), 3))])
     tables = [verdict.score_table(result)]
     if 2 < len(reporter.labels) <= MOST_CLASSES:
         tables.append(verdict.confusion_table(result))
@@ -52,7 +56,7 @@ def summary_html(drivers: Drivers, setup: Setup, reading: Reading, title: str) -
         findings="\n".join(findings),
         scores="\n".join(_table(*table) for table in tables),
         how_tested=escape(" ".join(verdict.how_tested(result))),
-        score_charts=charts.place([replace(one, height=16) for one in scored]) if scored else "",
+        score_charts="\n".join(map(charts.place, scored)),
         caveats="".join(f"<li>{escape(text)}</li>" for text in caveats(result, setup, reading)),
         data="\n".join(charts.scripts),
         style=assets.STYLE,

@@ -13,10 +13,11 @@ FEW_OF_A_CLASS = 30
 
 
 def introduction(result: Assessment, setup: Setup) -> str:
-    model = result.model
+    features, rows = result.model.features, count(len(result.data.weights), "row")
+    using = listed(features, 6) if len(features) <= 6 else f"{len(features):,} other columns"
     return (
-        f"A model of {reporter_of(model).question}, from {count(len(result.data.weights), 'row')} of "
-        f"{setup.file.name} and {count(len(model.features), 'feature')}: {listed(model.features, 8)}."
+        f"A model of {reporter_of(result.model).question}. "
+        f"It was built from {rows} of {setup.file.name}, using {using}."
     )
 
 

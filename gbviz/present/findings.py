@@ -4,11 +4,11 @@ from gbviz.analysis.contrasts import Contrast
 from gbviz.analysis.drivers import Drivers, Finding
 from gbviz.present.conditions import ConditionWriter
 from gbviz.present.reporters import Reporter, reporter_of
-from gbviz.present.words import count, listed
+from gbviz.present.words import capitalised, count, listed
 
 ASSOCIATION = (
-    "These averages of the training rows are associations. "
-    "They do not show that changing a feature would change the outcome."
+    "The findings are averages over the training rows that have the features named. They are associations, "
+    "and do not show that changing a feature would change the outcome."
 )
 
 
@@ -21,8 +21,6 @@ def finding_sentences(drivers: Drivers) -> list[str]:
 def _sentence(drivers: Drivers, finding: Finding, writer: ConditionWriter, reporter: Reporter) -> str:
     found, inputs = finding.contrast, [drivers.data.inputs[j] for j in finding.term]
     names = [writer.name(one)[0] for one in inputs]
-    gaps = [name for name, one in zip(names, inputs, strict=True) if one.has_missing]
-    left_out = f" Rows with no {listed(gaps, joint='or')} are not counted." if gaps else ""
     if isinstance(found, Contrast):
         inside, outside = _told_apart(reporter, found)
         text = (
@@ -32,17 +30,14 @@ def _sentence(drivers: Drivers, finding: Finding, writer: ConditionWriter, repor
         if not found.agrees:
             text += " With the other features held equal, the model finds the opposite."
         twins = twins_note(drivers, inputs[0].source)
-        return text + left_out + (f" {twins}" if twins else "")
-    together = (
-        listed(names).replace("the ", "The ", 1) if inputs[0].part not in (None, "trend") else listed(names)
-    )
+        return text + (f" {twins}" if twins else "")
     inside, outside = _told_apart(reporter, found.within)
     other_inside, other_outside = _told_apart(reporter, found.elsewhere)
     return (
-        f"{together} matter together. Where {writer.say(found.given)}, "
+        f"{capitalised(listed(names))} matter together. Where {writer.say(found.given)}, "
         f"{reporter.observed(finding.output, inside)} if "
         f"{writer.say(found.within.condition)}, and {outside} if not. "
-        f"In the other rows, the figures are {other_inside} and {other_outside}.{left_out}"
+        f"In the other rows, the figures are {other_inside} and {other_outside}."
     )
 
 

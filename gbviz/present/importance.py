@@ -7,13 +7,12 @@ from scipy.special import ndtri
 
 from gbviz.analysis.assessment import LIKELY
 from gbviz.analysis.drivers import Driver, Drivers
-from gbviz.present.effects import names_axis
+from gbviz.present.effect_figures import names_axis
 from gbviz.present.theme import DATA, FIT, INK, Panel, axis, figure, panel
 from gbviz.present.words import listed, percent
 
 
-def importance_panel(drivers: Drivers, shown: Sequence[Driver], brief: bool = False) -> Panel:
-    """A `brief` one fits half a printed page."""
+def importance_panel(drivers: Drivers, shown: Sequence[Driver]) -> Panel:
     names = [listed([drivers.model.features[j] for j in driver.features]) for driver in shown]
     sizes, places = np.array([driver.importance for driver in shown]), np.arange(len(shown))
     reach = ndtri((1 + LIKELY) / 2) * np.nan_to_num([driver.standard_error for driver in shown])
@@ -41,11 +40,6 @@ def importance_panel(drivers: Drivers, shown: Sequence[Driver], brief: bool = Fa
         note = "On rows not trained on, with 90% intervals. Near twins share a bar."
     else:
         title, note = "Share of training error removed", "No rows are held out, so noise earns a share too."
-    if brief:
-        title, note = (
-            "",
-            "How much error rises without it, over one guess’s." if drivers.assessment.is_tested else title,
-        )
     limits = [1.1 * min((sizes - reach).min(), 0), 1.18 * (sizes + reach).max().clip(0) or 1]
     chart = figure(
         [bars | {"error_x": whiskers}, labels | {"textposition": "middle right"}],
@@ -54,7 +48,7 @@ def importance_panel(drivers: Drivers, shown: Sequence[Driver], brief: bool = Fa
         hovermode=False,
     )
     return panel(
-        "Importance" if brief else f"Importance at round {drivers.m:,}",
+        f"Importance at round {drivers.m:,}",
         chart,
         note,
         height=9 + 2 * max(len(shown), 3),

@@ -11,14 +11,14 @@ from gbviz.analysis.assessment import Assessment
 from gbviz.modelling.model import Model
 from gbviz.present import scores
 from gbviz.present.theme import Panel, axis
-from gbviz.present.ticks import round_numbers
+from gbviz.present.ticks import number_axis, round_numbers
 from gbviz.present.words import name_and_unit, number, percent, signed
 
 MOST_CLASSES_DRAWN = 6
 
 
 def _plain(value: float) -> str:
-    return f"{value:z.{3 if not 0.999 < value < 1 else 5}f}".replace("-", "−")
+    return f"{value:z.{3 if not 0.9995 <= value < 1 else 4}f}".replace("-", "−")
 
 
 class Yardstick(NamedTuple):
@@ -105,8 +105,24 @@ class Reporter:
     def effects_legend(self, base: np.ndarray) -> str:
         return f"how far predicted {self.name} moves from its baseline of {self.amount(base[0])}"
 
+    def in_own_units(self) -> "Reporter":
+        return OwnUnitsReporter(self.model)
+
     def waterfall_axis(self, limits: tuple[float, float]) -> dict[str, Any]:
         return axis(self.model.target.prediction_name, limits, zeroline=False)
+
+
+class OwnUnitsReporter(Reporter):
+    """Draws an effect as the prediction itself, and not as a change in it."""
+
+    def on_effect_axis(self, levels: np.ndarray, average: Any) -> np.ndarray:
+        return levels
+
+    def effect_axis(self, limits: tuple[float, float]) -> dict[str, Any]:
+        return axis(self.unit.strip(), limits, zeroline=False)
+
+    def effect_reference(self, base: np.ndarray) -> list[float]:
+        return [float(base[0])]
 
 
 class AmountReporter(Reporter):
@@ -129,7 +145,9 @@ class AmountReporter(Reporter):
         return levels / average - 1
 
     def effect_axis(self, limits: tuple[float, float]) -> dict[str, Any]:
-        return axis("Change", limits, tickformat="+.3~%", hoverformat="+.1%")
+        return number_axis(
+            "Change", limits, lambda share: f"{signed(100 * share)}%", tickformat=".3~%", hoverformat="+.1%"
+        )
 
     def effects_legend(self, base: np.ndarray) -> str:
         return f"by what percentage predicted {self.name} differs from its baseline of {self.amount(base[0])}"
@@ -239,6 +257,9 @@ class TwoClassReporter(Reporter):
 
     def effects_legend(self, base: np.ndarray) -> str:
         return f"the chance of “{self.model.positive}”, beside its base rate of {percent(base[0], 3)}"
+
+    def in_own_units(self) -> Reporter:
+        return self
 
     def waterfall_axis(self, limits: tuple[float, float]) -> dict[str, Any]:
         ticks = [tick for tick in round_numbers(*limits) if 0 <= tick <= 1]

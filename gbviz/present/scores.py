@@ -52,13 +52,14 @@ def _by_prediction(result: Assessment, outcome: np.ndarray) -> measures.Groups:
 
 
 def _group_marks(result: Assessment, groups: measures.Groups) -> list[Trace]:
+    sizes = (5 + 8 * (groups.rows / groups.rows.max(initial=1)) ** 0.5).tolist()
     hover: Trace = {
         "customdata": groups.rows,
         "hovertemplate": "%{customdata} rows: %{x}, %{y}<extra></extra>",
     }
     return [
         line(groups.x, groups.y, _colour(result), width=1.5, hoverinfo="skip"),
-        dots(groups.x, groups.y, _colour(result), size=10, opacity=0.95, **hover),
+        dots(groups.x, groups.y, _colour(result), opacity=0.95, marker={"size": sizes}, **hover),
     ]
 
 
@@ -85,7 +86,10 @@ def coverage_panel(result: Assessment, aim: float) -> Panel:
 
 
 def calibration_panel(result: Assessment) -> Panel:
-    groups = _by_prediction(result, result.actual[result.model.focus])
+    chances, outcome = result.predicted[result.model.focus], result.actual[result.model.focus]
+    bins = int(np.clip(len(chances) // 40, 3, 10))
+    labels = np.minimum(bins * chances / (chances.max() or 1), bins - 1).astype(int)
+    groups = measures.grouped(labels, chances, outcome, result.weights, LEAST_IN_A_GROUP)
     top = float(max(groups.x.max(initial=0), groups.y.max(initial=0))) or 1
     traces = [guide([0, top], [0, top]), *_group_marks(result, groups)]
     chart = figure(

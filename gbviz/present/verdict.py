@@ -37,13 +37,12 @@ def verdict(result: Assessment) -> str:
     reach = ndtri((1 + LIKELY) / 2) * found.standard_error
     error = _in_a_sentence(result.model.family.error_name)
     if found.beats_baseline:
-        low, high = percent(max(found.gain - reach, 0)), percent(min(found.gain + reach, 1))
+        digits = 2 if reach > 0.01 else 3
+        ends = max(found.gain - reach, 0), found.gain, min(found.gain + reach, 1)
+        low, gain, high = (percent(share, digits) for share in ends)
         likely = "" if low == high else f" (likely {low} to {high})"
         how = "clearly beats" if found.gain > 4 * found.standard_error else "very probably beats"
-        return (
-            f"The model {how} one guess for all: on {rows}, "
-            f"its {error} is {percent(found.gain)} lower{likely}."
-        )
+        return f"The model {how} one guess for all: on {rows}, its {error} is {gain} lower{likely}."
     if found.gain > 0:
         reason = f"{percent(found.gain)} lower, which luck could do"
     else:
@@ -81,7 +80,13 @@ def score_table(result: Assessment, threshold: float = 0.5) -> tuple[list[str], 
         values = [*score, *([result.beside_last_year(measure)[1]] if has_last_year else [])]
         value, low, high, *others = (spell(value) if np.isfinite(value) else "–" for value in values)
         rows.append([f"{meaning} ({name})", value, f"{low} to {high}" if low != high else "–", *others])
-    return ["", "The model", "Likely", "One guess for all", *(["Last year"] if has_last_year else [])], rows
+    return [
+        "",
+        "The model",
+        "90% interval",
+        "One guess for all",
+        *(["Last year"] if has_last_year else []),
+    ], rows
 
 
 def confusion_table(result: Assessment, threshold: float = 0.5) -> tuple[list[str], list[list[str]]]:

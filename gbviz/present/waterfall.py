@@ -8,7 +8,7 @@ import numpy as np
 
 from gbviz.analysis.effects import waterfall
 from gbviz.modelling.model import Model
-from gbviz.present.effects import names_axis
+from gbviz.present.effect_figures import names_axis
 from gbviz.present.reporters import reporter_of
 from gbviz.present.theme import DATA, FIT, INK, OTHER_CLASS, Panel, figure, line, literal, panel
 from gbviz.present.words import count, value_of
@@ -33,7 +33,9 @@ def waterfall_panel(model: Model, m: int, x: np.ndarray, labels: Mapping[int, st
         return labels.get(model.inputs[j].source) or value_of(model.inputs[j], x[j])
 
     names = [
-        f"{model.term_name(term)} = {value(term[0])}" if len(term) == 1 else model.term_name(term)
+        f"{model.term_name(term)} = {value(term[0])}"
+        if len(term) == 1
+        else f"{model.term_name(term)} ({', '.join(map(value, term))})"
         for term in shown
     ]
     changes = list(fall.changes[: len(shown)])
@@ -56,7 +58,7 @@ def waterfall_panel(model: Model, m: int, x: np.ndarray, labels: Mapping[int, st
     words = {"type": "scatter", "mode": "text", "x": rights, "y": steps, "textposition": "middle right"}
     ends = {"type": "scatter", "mode": "markers", "x": levels[[0, -1]], "y": steps[[0, -1]]}
     traces = [
-        line(np.repeat(levels, 2), np.repeat(steps, 2)[1:-1], DATA, width=1),
+        line(np.repeat(levels, 3), (steps[:-1, None] + [0.3, 0.7, np.nan]).ravel(), DATA, width=1),
         bars,
         ends | {"marker": {"color": INK, "size": 11, "symbol": "diamond"}},
         words | {"text": [f"   {literal(text)}" for text in texts]},

@@ -85,3 +85,8 @@ def percent(share: float, digits: int = 2) -> str:
     while digits < 5 and share < 1 and number(100 * share, digits) == "100":
         digits += 1
     return f"{number(100 * share, digits)}%" if abs(share) >= 1e-4 or not share else "0.0%"
+
+
+def capitalised(text: str) -> str:
+    """Only our own "the" gets a capital: a user's name stays as it was typed."""
+    return f"T{text[1:]}" if text.startswith("the ") else text

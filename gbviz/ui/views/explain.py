@@ -7,7 +7,7 @@ import streamlit as st
 from gbviz.analysis.drivers import Drivers
 from gbviz.analysis.run import Run
 from gbviz.boosting.problem import Term
-from gbviz.present.effects import effect_panels, effects_caption
+from gbviz.present.effects import effect_panels, effects_caption, large_effect_panel
 from gbviz.present.findings import ASSOCIATION, finding_sentences, noise_note
 from gbviz.present.importance import importance_panel
 from gbviz.present.theme import columns_for
@@ -21,6 +21,7 @@ from gbviz.ui.views import one_row
 from gbviz.ui.views.results import drivers_of
 from gbviz.ui.widgets import page_of, pick, setter, switch
 
+OBSERVED = "Observed averages include whatever else goes with the feature, so they may stray from its effect."
 EFFECTS_A_PAGE = 12
 BARS_A_PAGE = 20
 
@@ -29,7 +30,13 @@ def draw(state: State, run: Run, m: int) -> None:
     place, drivers = state.place, drivers_of(run, m)
     if drivers.assessment.lacks_skill or not drivers.assessment.is_tested:
         say(NO_SKILL if drivers.assessment.is_tested else UNTESTED, "warning")
-    switch("Part", EXPLAIN_PARTS, place.part, setter(place, "part"))
+    with st.container(horizontal=True, vertical_alignment="center"):
+        switch("Part", EXPLAIN_PARTS, place.part, setter(place, "part"))
+        if place.part == "Effects":
+            names = map(drivers.model.term_name, drivers.terms)
+            labels = {"": "All effects (or pick one to open)"} | {name: name for name in names}
+            value, store = place.effect if place.effect in labels else "", setter(place, "effect")
+            pick("Effect", "effect", labels, value, store, label_visibility="collapsed", width=320)
     if place.part == "Effects":
         _effects(place, drivers)
     elif place.part == "Importance":
@@ -48,38 +55,25 @@ def _effects(place: Place, drivers: Drivers) -> None:
         with st.container(key="findings"):
             bullets(sentences)
             say(ASSOCIATION, "muted")
-    with st.container(horizontal=True, vertical_alignment="center"):
-        say(effects_caption(drivers), "muted")
-        labels = {"": "All effects"} | {name: f"Open {name}" for name in by_name}
-        value = place.effect if opened else ""
-        pick(
-            "Effect",
-            "effect",
-            labels,
-            value,
-            setter(place, "effect"),
-            label_visibility="collapsed",
-            width=280,
-        )
+    say(effects_caption(drivers), "muted")
     if opened:
-        dashboards.charts("effect", (key, opened), lambda: effect_panels(drivers, [opened], large=True), 1)
-        say(
-            "Observed averages include whatever else goes with the feature, "
-            "so they may stray from its effect.",
-            "muted",
-        )
+        dashboards.charts("effect", (key, opened), lambda: [large_effect_panel(drivers, opened)], 1)
+        if len(opened) == 1:
+            say(OBSERVED, "muted")
         return
-    real = [term for term in drivers.terms if drivers.is_real(term)]
+    real = drivers.main_terms
     _tiles(drivers, real, "effects")
     if len(real) < len(drivers.terms) and _wants_the_rest(drivers):
         _tiles(drivers, [term for term in drivers.terms if term not in real], "other effects")
 
 
 def _tiles(drivers: Drivers, terms: Sequence[Term], name: str) -> None:
+    charts = st.container()
     first = page_of(f"Page of {name}", len(terms), EFFECTS_A_PAGE) * EFFECTS_A_PAGE
     if shown := terms[first : first + EFFECTS_A_PAGE]:
         key = drivers.run.id, drivers.m, shown
-        dashboards.charts(name, key, lambda: effect_panels(drivers, shown), columns_for(len(shown)))
+        with charts:
+            dashboards.charts(name, key, lambda: effect_panels(drivers, shown), columns_for(len(shown)))
 
 
 def _importance(drivers: Drivers) -> None:
@@ -95,5 +89,5 @@ def _importance(drivers: Drivers) -> None:
 def _wants_the_rest(drivers: Drivers) -> bool:
     """What cannot be told from noise is folded away."""
     with st.container(horizontal=True, vertical_alignment="center"):
-        say(noise_note(drivers) or "The model makes no use of the rest.", "muted")
+        say(noise_note(drivers) or "The rest have little or no part in the model.", "muted")
         return st.toggle("Show the rest", key="show the rest", persist_state="session")

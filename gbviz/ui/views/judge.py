@@ -42,7 +42,7 @@ def draw(state: State, run: Run, m: int) -> None:
             *remember("scores", (key, threshold), lambda: verdict.score_table(result, threshold)),
             "numbers gb-scores",
         )
-        say(" ".join(verdict.how_tested(result)) + " “Likely” is a 90% interval.", "muted")
+        say(" ".join(verdict.how_tested(result)), "muted")
         if reporter.has_threshold:
             _threshold(state.place)
         if reporter.labels:
