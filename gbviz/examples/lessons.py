@@ -13,7 +13,7 @@ class Lesson:
     title: str
     watch: str
     sample: str
-    settings: dict[str, Any]
+    settings: dict[str, Any]  # and `pairs`
     pinned: list[dict[str, Any]] = field(default_factory=list)  # changes to `settings`, to compare with
     size: int = 300
     noise: float = 0.3
@@ -27,7 +27,8 @@ class Lesson:
         return tuple(map(self._with, self.pinned))
 
     def _with(self, changes: dict[str, Any]) -> Setup:
-        spec = Spec().with_settings(**self.settings | changes)
+        settings = self.settings | changes
+        spec = Spec(pairs=settings.pop("pairs", "auto")).with_settings(**settings)
         return Setup(example_file(self.sample, self.size, self.noise), spec)
 
 
@@ -64,7 +65,7 @@ LESSONS = {
         "The classic demo takes a fixed step that shrinks as tables grow, and here it is tiny. Line search "
         "works out how far to go, and is further on after 20 rounds than the classic step after 500.",
         "concrete_strength",
-        {"loss": "squared", "knots": 5, "df": None, "rounds": 500},
+        {"loss": "squared", "knots": 5, "df": None, "rounds": 500, "pairs": 0},
         [{"step": "two-stage"}],
     ),
     "selection": Lesson(
@@ -72,7 +73,7 @@ LESSONS = {
         "Only x3, x8 and x15 have anything to do with y, and the lower left panel shows them winning all of "
         "the first 50 rounds. The other 17 get their turn only when little but noise is left.",
         "sparse",
-        {"rounds": 300, "learning_rate": 0.1},
+        {"rounds": 300, "learning_rate": 0.1, "pairs": 0},
         size=500,
     ),
     "xor": Lesson(
@@ -84,5 +85,25 @@ LESSONS = {
         [{"depth": 1}],
         size=500,
         noise=0.1,
+    ),
+    "pair": Lesson(
+        "Two features join forces",
+        "Rentals peak at the rush hours on working days, "
+        "and in the afternoon on the others. No curve for Hour "
+        "alone can say that. Within 20 rounds Hour × Working "
+        "day joins the contest and starts to win, and the "
+        "run with pairs ends with under half the held-out error of the one without.",
+        "bike_rentals",
+        {"rounds": 200},
+        [{"pairs": 0}],
+    ),
+    "seasons": Lesson(
+        "A date holds a trend and seasons",
+        "The one date column enters the contest as its parts. "
+        "The weekday wins first, since far fewer babies are "
+        "born at weekends. Then the time of year appears, "
+        "with its peak in late summer, and last a slight trend.",
+        "daily_births",
+        {"rounds": 100, "pairs": 0},
     ),
 }

@@ -22,7 +22,7 @@ def from_truth(name, table, model):
 
 def test_too_many_knots_overfit():
     table, few, many = models_of("overfit")
-    assert many.train_errors[-1] < 0.8 * few.train_errors[-1]
+    assert many.ensemble.errors[-1] < 0.8 * few.ensemble.errors[-1]
     assert many.validation_errors[-1] > 1.5 * few.validation_errors[-1]
     assert from_truth("overfit", table, few).std() < 0.25
 
@@ -41,7 +41,7 @@ def test_absolute_loss_shrugs_off_outliers():
 
 def test_line_search_outruns_the_classic_step():
     _, classic, searched = models_of("line-search")
-    assert searched.train_errors[20] < classic.train_errors[500]
+    assert searched.ensemble.errors[20] < classic.ensemble.errors[500]
 
 
 def test_the_features_that_matter_win_first():
@@ -54,3 +54,21 @@ def test_xor_needs_depth_two():
     table, stumps, deeper = models_of("xor")
     assert min(stumps.validation_errors) > 0.93 * np.log(2)
     assert np.mean((deeper.predict(table) > 0.5) == (table.x1 * table.x2 > 0)) > 0.95
+
+
+def test_a_pair_joins_on_the_bike_sample():
+    table, without, paired = models_of("pair")
+    by_hour = table.groupby(["Working day", "Hour"])["Bikes rented"].mean()
+    assert {8, 17} <= set(by_hour["Yes"].nlargest(3).index)
+    assert 12 <= by_hour["No"].idxmax() <= 16
+    assert (paired.history.feature[:21] == "Hour × Working day").any()
+    assert paired.validation_errors[-1] < 0.5 * without.validation_errors[-1]
+
+
+def test_a_dates_parts_appear_in_turn():
+    table, model = models_of("seasons")
+    assert list(model.history.feature[1:].unique()) == ["Date: weekday", "Date: time of year", "Date: trend"]
+    weekend, season = table.Date.dt.day_of_week > 4, model.effect("Date: time of year")
+    assert table.Births[weekend].mean() < 0.7 * table.Births[~weekend].mean()
+    assert 213 <= season.value[season.effect.idxmax()] <= 266  # August to the equinox
+    assert np.ptp(model.effect("Date: trend").effect) < 0.05 * table.Births.mean()

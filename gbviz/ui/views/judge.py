@@ -1,16 +1,14 @@
 """Judge: is the model any good, and what would improve it?"""
 
 from dataclasses import replace
-from typing import Any
 
 import streamlit as st
 
-from gbviz.analysis import advice
 from gbviz.analysis.assessment import Assessment
 from gbviz.analysis.measures import cheapest_threshold
 from gbviz.analysis.run import Run
-from gbviz.boosting.settings import spell
 from gbviz.present import verdict
+from gbviz.present.advice import advise
 from gbviz.present.reporters import reporter_of
 from gbviz.present.theme import Panel
 from gbviz.ui import dashboards
@@ -57,56 +55,14 @@ def draw(state: State, run: Run, m: int) -> None:
 
 
 def _advise(state: State, result: Assessment) -> None:
-    """One step at a time. Each makes the run longer or clearly better, so following them comes to an end."""
-
-    def offer(text: str, label: str, **settings: Any) -> None:
-        say(text)
-        if st.button(label, type="primary"):
-            state.set(**settings)
-            state.place.result_round = None
-            st.rerun()
-
-    run, model = result.run, result.model
-    longer = advice.more_rounds(run)
-    if not result.is_tested:
-        if model.settings.validation != "auto":
-            return offer("Cross-validation would show it.", "Test it on held-out rows", validation="auto")
-        return say("There are too few rows to hold any out.")
-    if result.m != model.best_round:
-        return offer(verdict.about_rounds(result), "Go to the best round")
-    if longer and longer > model.last_round:
-        return offer(
-            "Held-out error was still falling at the last round.", f"Run {longer:,} rounds", rounds=longer
-        )
-    rivals = [run_of(setup) for setup in rivals_of(state.setup, run)]
-    settled = (
-        "Held-out error was still falling at the most rounds allowed."
-        if longer
-        else verdict.about_rounds(result)
-    )
-    if not all(rival.judged for rival in rivals):
-        return say(f"{settled} Checking whether another learner does better…")
-    leads = remember(
-        "leads",
-        run.id,
-        lambda: [advice.lead(Assessment(one, one.model.best_round), result) for one in rivals],
-    )
-    better = [
-        (found, rival)
-        for found, rival in zip(leads, rivals, strict=True)
-        if found and advice.is_clearly_better(found)
-    ]
-    if better:
-        found, rival = max(better, key=lambda pair: pair[0].share)
-        learner = rival.model.settings.learner
-        name = spell("learner", learner).lower()
-        return offer(
-            f"The {name} does clearly better here: {verdict.lower_by(found)}.",
-            f"Use the {name}",
-            learner=learner,
-        )
-    tried = " or ".join(f"the {spell('learner', rival.model.settings.learner).lower()}" for rival in rivals)
-    return say(f"{settled} No clear gain comes from {tried}." if tried else settled)
+    rivals = [run_of(setup) for setup in rivals_of(state.setup, result.run)]
+    key = result.run.id, result.m, [rival.judged for rival in rivals]
+    advice = remember("advice", key, lambda: advise(result, rivals))
+    say(advice.text)
+    if advice.button and st.button(advice.button, type="primary"):
+        state.set(**advice.changes or {})
+        state.place.result_round = None
+        st.rerun()
 
 
 def _threshold(place: Place) -> None:

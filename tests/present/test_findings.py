@@ -1,0 +1,127 @@
+"""Each sentence is read as a person would read it, and checked against the table with pandas."""
+
+import re
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import gbviz
+from gbviz.analysis.drivers import Drivers
+from gbviz.examples.samples import SAMPLES, sample_bytes
+from gbviz.present.findings import finding_sentences, noise_note
+from gbviz.present.words import name_and_unit
+from tests.present.results import assessed
+
+FIGURE = r"(−?[\d,.]*\d)"
+SINGLE = rf"Where (.+) \(([\d,]+) rows\), (.+? (?:averages|in)) {FIGURE}.*, against {FIGURE}.* elsewhere\."
+PAIR = (
+    rf".+ matter together\. Where (.+?), ([^,]+? (?:averages|in)) {FIGURE}.* if (.+), and {FIGURE}.* "
+    rf"if not\. In the other rows, the figures are {FIGURE}.* and {FIGURE}"
+)
+
+
+def rows_where(table, condition):
+    """The rows that it is true of, and those that have the feature."""
+    name, said = condition.split(" is ", 1)
+    columns = {name_and_unit(column)[0]: table[column] for column in table}
+    if "Date" in table:
+        in_a_leap_year = pd.to_datetime(table.Date.dt.strftime("2000-%m-%d"))
+        columns |= {"the weekday": table.Date.dt.day_name(), "the time of year": in_a_leap_year}
+    column = columns[name]
+
+    def value(text):
+        if column.dtype.kind == "M":
+            return pd.Timestamp(f"{text} 2000" if name == "the time of year" else text)
+        return float(re.match(FIGURE, text)[1].replace("−", "-").replace(",", ""))
+
+    for pattern, test in {
+        "between (.+) and (.+)": column.between,
+        "at least (.+)|(.+) or later": column.ge,
+        "at most (.+)|(.+) or earlier": column.le,
+        "above (.+)": column.gt,
+        "under (.+)": column.lt,
+    }.items():
+        if match := re.fullmatch(pattern, said):
+            return test(*(value(text) for text in match.groups() if text)), column.notna()
+    labels = re.split(", | or ", said)
+    return column.isin(
+        [value(text) for text in labels] if column.dtype.kind in "fiM" else labels
+    ), column.notna()
+
+
+def check(table, target, sentence, weights=None):
+    def agrees(figure, subject, rows):
+        label = re.search("“(.+)”", subject)
+        mean = np.average(
+            (100 * (table[target] == label[1]) if label else table[target])[rows],
+            weights=weights and table[weights][rows],
+        )
+        digits = figure.replace("−", "-").replace(",", "")
+        assert abs(float(digits) - mean) <= 0.5001 * 10 ** -len(digits.partition(".")[2]), sentence
+
+    if match := re.match(PAIR, sentence):
+        given, subject, a, condition, b, c, d = match.groups()
+        (first, has_first), (second, has_second) = rows_where(table, given), rows_where(table, condition)
+        quarters = (first & second, first & ~second, ~first & second, ~first & ~second)
+        for figure, rows in zip((a, b, c, d), quarters, strict=True):
+            agrees(figure, subject, rows & has_first & has_second)
+    else:
+        condition, count, subject, inside, outside = re.match(SINGLE, sentence).groups()
+        rows, known = rows_where(table, condition)
+        assert int(count.replace(",", "")) == rows.sum(), sentence
+        agrees(inside, subject, rows)
+        agrees(outside, subject, known & ~rows)
+
+
+@pytest.mark.parametrize("learner", ["spline", "tree"])
+@pytest.mark.parametrize("sample", SAMPLES)
+def test_every_number_is_the_tables_own(sample, learner):
+    table = gbviz.read_table(sample_bytes(sample))
+    sentences = finding_sentences(Drivers(assessed(table, table.columns[-1], learner=learner, rounds=60)))
+    assert sentences
+    for sentence in sentences:
+        check(table, table.columns[-1], sentence)
+
+
+@pytest.fixture(scope="module")
+def customers():
+    rng, n = np.random.default_rng(0), 3000
+    plan = rng.random(n) < 0.3
+    table = pd.DataFrame(
+        {
+            "Calls": rng.poisson(2, n),
+            "Plan": np.where(plan, "yes", "no"),
+            "Messages": plan * rng.integers(10, 40, n),
+            "Manager": rng.integers(0, 200, n).astype(str),
+            "Weight": rng.integers(1, 4, n),
+        }
+    )
+    table["Manager"] = "M" + table.Manager
+    return table.assign(
+        Churn=np.where(rng.random(n) < 0.2 + 0.4 * (table.Calls > 3) - 0.15 * plan, "yes", "no")
+    )
+
+
+def test_a_planted_step_is_found_twins_are_named_and_noise_is_folded(customers):
+    drivers = Drivers(assessed(customers, "Churn", weights="Weight"))
+    sentences = finding_sentences(drivers)
+    assert re.match("Where Calls is (at least 4|above 3)", sentences[0])
+    assert re.search("(Plan nearly repeats Messages|Messages nearly repeats Plan)", sentences[1])
+    assert noise_note(drivers) == "What Manager adds cannot be told from noise."
+    for sentence in sentences:
+        check(customers, "Churn", sentence, "Weight")
+
+
+def test_a_reversal_is_owned_up_to():
+    rng = np.random.default_rng(0)
+    ill = rng.normal(size=2000)
+    table = pd.DataFrame({"Illness": ill, "Dose": ill + rng.normal(size=2000)})
+    table["Days"] = 3 * ill - table.Dose + rng.normal(size=2000)
+    illness, dose = finding_sentences(Drivers(assessed(table, "Days", pairs=0)))
+    assert ("the opposite" in illness, "the opposite" in dose) == (False, True)
+
+
+def test_a_model_without_skill_has_no_findings():
+    table = pd.DataFrame(np.random.default_rng(1).normal(size=(80, 6)), columns=list("abcdey"))
+    assert Drivers(assessed(table, "y")).findings == []

@@ -1,0 +1,117 @@
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+import pytest
+
+from gbviz.analysis.drivers import Drivers
+from gbviz.present.effects import effect_panels, effects_caption, finding_panel, large_effect_panel
+from gbviz.present.importance import importance_panel
+from gbviz.present.level_order import natural_order
+from gbviz.present.reporters import reporter_of
+from gbviz.present.waterfall import LOWERS, RAISES, waterfall_panel
+from tests.present.results import assessed
+
+
+def plain(part):
+    if isinstance(part, dict):
+        return {key: plain(value) for key, value in part.items()}
+    if isinstance(part, list):
+        return [plain(item) for item in part]
+    return "black" if isinstance(part, str) and part == "ink" else part
+
+
+def traces(panel, **wanted):
+    return [
+        one
+        for one in panel.charts[0].figure["data"]
+        if all(one.get(key) == value for key, value in wanted.items())
+    ]
+
+
+@pytest.mark.parametrize("learner", ["spline", "tree"])
+@pytest.mark.parametrize(
+    ("target", "loss"),
+    [("Amount", "squared"), ("Amount", "quantile"), ("Visits", None), ("Sold", None), ("Shop", None)],
+)
+def test_every_figure_is_valid_plotly(mixed, target, loss, learner):
+    result = assessed(
+        mixed, target, loss=loss, learner=learner, rounds=20, pairs=[("Age", "Size"), ("Day", "Age")]
+    )
+    drivers, reporter = Drivers(result), reporter_of(result.model)
+    for panel in (
+        *effect_panels(drivers, drivers.terms),
+        *(large_effect_panel(drivers, term) for term in drivers.terms[:3]),
+        *(finding_panel(drivers, finding) for finding in drivers.findings),
+        *reporter.score_panels(result),
+        *reporter.score_panels(result, aggregated=True),
+        importance_panel(drivers, drivers.ranked),
+        waterfall_panel(result.model, result.m, result.data.x[:, 0], {}),
+    ):
+        for trace in go.Figure(plain(panel.charts[0].figure)).data:
+            assert len(trace.x) == len(trace.y)
+
+
+def test_an_effect_is_the_mean_prediction_and_its_rings_the_observed_shares(mixed):
+    table = mixed.dropna()
+    result = assessed(table, "Sold", features=["Size", "Shop"], positive="yes", pairs=0)
+    drivers = Drivers(result)
+    panel = large_effect_panel(drivers, (1,))
+    labels = panel.charts[0].figure["layout"]["yaxis"]["ticktext"]
+    marks, rings = traces(panel, mode="markers")
+    expected = [result.model.predict(table.assign(Shop=label)).mean() for label in labels]
+    np.testing.assert_allclose(marks["x"], expected)
+    assert expected == sorted(expected, reverse=True)
+    np.testing.assert_allclose(rings["x"], (table.Sold == "yes").groupby(table.Shop).mean()[labels])
+    base_rate = f"{(table.Sold == 'yes').mean():.1%}".replace(".0%", "%")
+    assert base_rate in effects_caption(drivers)
+    assert (
+        base_rate
+        in traces(waterfall_panel(result.model, result.m, result.data.x[:, 0], {}), mode="text")[0]["text"][0]
+    )
+
+
+def test_a_count_reads_in_percent_and_thin_tails_fade():
+    rng = np.random.default_rng(0)
+    table = pd.DataFrame(
+        {"Promo": rng.choice(["on", "off"], 2000), "Size": np.append(rng.random(1997), [2.8, 2.9, 3])}
+    )
+    table["Sales"] = rng.poisson(np.where(table.Promo == "on", 30, 10) * (1 + table.Size.clip(0, 1) / 5))
+    drivers = Drivers(assessed(table, "Sales", loss="poisson"))
+    promo, size = effect_panels(drivers, [(0,), (1,)])
+    expected = table.groupby("Promo").Sales.mean()[["on", "off"]] / table.Sales.mean() - 1
+    np.testing.assert_allclose(traces(promo, mode="markers")[0]["x"], expected, atol=0.01)
+    solid = traces(size, mode="lines")[-1]
+    assert 1 <= solid["x"][np.isfinite(solid["y"])].max() < 1.5
+
+
+def test_a_waterfall_shows_direction_real_labels_and_small_changes():
+    rng = np.random.default_rng(0)
+    table = pd.DataFrame({"Wind": rng.random(300), "Site": rng.choice(["a", "b"], 300)})
+    table["Pressure"] = 1014 + table.Wind * 0.6 - 0.3 * (table.Site == "a") + rng.normal(0, 0.01, 300)
+    model = assessed(table, "Pressure").model
+    x = np.array([0.99, model.columns[1].levels.index("a")])
+    panel = waterfall_panel(model, model.best_round, x, {1: "Aberdeen"})
+    assert traces(panel, type="bar")[0]["marker"]["color"][:2] == [RAISES, LOWERS]
+    assert "Site = Aberdeen" in panel.charts[0].figure["layout"]["yaxis"]["ticktext"]
+    start, *_, end = traces(panel, mode="text")[0]["text"]
+    assert (float(start), float(end)) == pytest.approx((table.Pressure.mean(), 1014.294), abs=0.02)
+
+
+@pytest.mark.parametrize(
+    "labels",
+    [
+        "Mon Tue Wed Thu Fri",
+        "January Feb March Dec",
+        "1st 2nd 3rd",
+        "Q1 Q2 Q10",
+        "<18 18-25 26-40 65+",
+        "low medium high",
+    ],
+)
+def test_labels_with_a_natural_order_get_it(labels):
+    backwards = labels.split()[::-1]
+    assert [backwards[k] for k in natural_order(backwards)] == labels.split()
+
+
+def test_other_labels_have_none():
+    assert natural_order(["North", "Mo", "A1"]) is natural_order(["M", "F"]) is None

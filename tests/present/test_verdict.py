@@ -1,0 +1,82 @@
+import re
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn import metrics
+
+from gbviz.analysis import measures
+from gbviz.present import verdict
+from tests.present.results import assessed
+
+
+def rows(seed, n=400):
+    rng = np.random.default_rng(seed)
+    table = pd.DataFrame(rng.normal(size=(n, 2)), columns=["a", "b"])
+    return table.assign(y=np.sin(2 * table.a) + rng.normal(0, 0.5, n), noise=rng.normal(size=n))
+
+
+def scores(result):
+    return {re.search(r"\((.*)\)$", row[0])[1]: row[1:] for row in verdict.score_table(result)[1]}
+
+
+def test_the_verdict_and_scores_hold_on_fresh_rows():
+    result, fresh = assessed(rows(0, 1500), "y", features=["a", "b"]), rows(1, 20_000)
+    predicted = result.model.predict(fresh)
+    low, high = map(float, re.search(r"likely (\d+)% to (\d+)%", verdict.verdict(result)).groups())
+    assert low - 1 < 100 * metrics.r2_score(fresh.y, predicted) < high + 1
+    low, high = map(float, scores(result)["MAE"][1].split(" to "))
+    assert 0.98 * low < metrics.mean_absolute_error(fresh.y, predicted) < 1.02 * high
+    assert 0.75 < result.range_held < 0.85
+
+
+def test_an_interval_is_as_wide_as_theory_says():
+    for n in (400, 12_000):  # the larger is resampled in part
+        result = assessed(rows(2, n), "y", features=["a"], rounds=20)
+        misses, score = np.abs(result.actual - result.predicted)[0], result.score(measures.mean_absolute)
+        assert score.high - score.low == pytest.approx(2 * 1.645 * misses.std() / n**0.5, rel=0.2)
+
+
+def test_noise_gets_no_credit():
+    result = assessed(rows(3, 50), "noise")
+    assert re.match("There is no evidence|No round beats", verdict.verdict(result))
+    assert verdict.in_practice(result) == ""
+
+
+def test_training_scores_are_called_that():
+    result = assessed(rows(0), "y", validation=0)
+    assert verdict.verdict(result) == verdict.UNTESTED
+    assert "flatter" in verdict.how_tested(result)[0]
+
+
+def test_scores_fit_the_question(mixed, options_for):
+    def named(loss, **more):
+        return scores(assessed(mixed, **options_for(loss, rounds=40, **more)))
+
+    assert 83 < float(named("quantile", quantile=0.9)["Coverage"][0].rstrip("%")) < 95
+    assert "WAPE" in named("poisson")
+    assert {"Precision", "Recall"} <= named("logistic").keys()
+
+
+def test_a_series_is_set_beside_last_year_and_an_interpolation_is_no_forecast():
+    rng, months = np.random.default_rng(0), pd.date_range("2010", periods=120, freq="MS")
+    table = pd.DataFrame(
+        {"Month": months, "Sales": 9 * np.sin(months.month) + np.arange(120) + rng.normal(size=120)}
+    )
+    result = assessed(table, "Sales")
+    tested = table.index[result.rows]
+    expected = table.Sales.diff(12).abs()[tested].mean()
+    assert float(scores(result)["MAE"][-1]) == pytest.approx(expected, rel=0.01)
+    assert "same period last year" in verdict.in_practice(result)
+    assert "not the score of a forecast" in " ".join(
+        verdict.how_tested(assessed(table, "Sales", holdout="random"))
+    )
+
+
+def test_compare_names_the_better_run_or_says_it_cannot():
+    table = rows(0)
+    spline, again, line = (assessed(table, "y", **one) for one in ({}, {"knots": 39}, {"learner": "linear"}))
+    assert verdict.better_run([line, spline]).startswith("At its best round B is better than A")
+    assert "A and B cannot be told apart" in verdict.better_run([spline, again])
+    assert "not ranked" in verdict.better_run([spline, assessed(table, "b")])
+    assert "not ranked" in verdict.better_run([spline, assessed(rows(1), "y")])
