@@ -21,7 +21,7 @@ def test_cells_copied_to_the_clipboard_and_pasted_with_the_keyboard(visit):
 
 def test_a_guessed_encoding_is_put_right_from_watch(visit):
     text = "Город;Доход\n" + "".join(f"{['Омск', 'Тверь'][k % 2]};{k * k}\n" for k in range(20))
-    visitor = visit().upload("города.csv", text.encode("cp1251"))
+    visitor = visit("rounds=5").upload("города.csv", text.encode("cp1251"))
     assert "was assumed, which gives" in visitor.text
     visitor.choose("Other readings of the letters", "“Город”")
     expect(visitor.page.get_by_text("was assumed")).to_have_count(0)
