@@ -69,9 +69,7 @@ def new_rows(model: Model, reading: Reading) -> NewRows:
         note for j, values in enumerate(encoded[:, ~reading.fillers]) for note in _novelties(model, j, values)
     ]
     if fillers := int(reading.fillers.sum()):
-        notes.append(
-            f"No prediction for {count(fillers, 'row')} without data, kept to hold the others in place."
-        )
+        notes.insert(0, f"No prediction for {count(fillers, 'row')} without data, kept in place.")
     return NewRows(reading, cells, encoded, notes)
 
 

@@ -9,7 +9,7 @@ import pandas as pd
 from scipy.special import logit
 
 from gbviz.boosting.ensemble import BLOCK_ROWS
-from gbviz.boosting.problem import Term
+from gbviz.boosting.problem import UNSEEN, Term
 from gbviz.modelling.evidence import AtRound
 from gbviz.modelling.features import encode_table
 from gbviz.modelling.model import Model
@@ -98,13 +98,23 @@ class Predictions:
             for block in (own[first : first + BLOCK_ROWS] for first in range(0, len(own), BLOCK_ROWS)):
                 if not (parts := _pushes(model, m, self.x[:, rows[block]])):
                     continue
-                pushes = np.array(list(parts.values()))
+                unknown = self._unknown(rows[block])
+                pushes = np.array(
+                    [np.where(unknown[list(t)].any(axis=0), 0, part) for t, part in parts.items()]
+                )
                 order = np.argsort(-np.abs(pushes), axis=0, kind="stable")[:REASONS]
                 largest = np.take_along_axis(pushes, order, axis=0)
                 places = np.array([terms.index(term) for term in parts])[order]
                 picks[: len(order), block] = np.where(np.abs(largest) > 0.01 * np.abs(largest[0]), places, -1)
                 raises[: len(order), block] = largest > 0
         return Reasons(terms, picks, raises)
+
+    def _unknown(self, rows: np.ndarray) -> np.ndarray:
+        """(inputs, rows) values of which training saw nothing, and which are therefore no reason."""
+        pairs = zip(self.model.inputs, self.x[:, rows], strict=True)
+        return np.array(
+            [(np.isnan(x) & (not one.has_missing)) | ((x == UNSEEN) & one.is_category) for one, x in pairs]
+        )
 
     def _of_data(self, values: np.ndarray) -> np.ndarray:
         return np.where(self.by < 0, np.nan, values)

@@ -9,7 +9,7 @@ from gbviz.present.theme import DATA, FIT, Panel, axis, figure, line, panel, tin
 from gbviz.present.ticks import number_axis
 from gbviz.present.words import value_of
 
-HISTORY = 12  # times the forecast's length, or it would be a sliver
+HISTORY = 5  # times the forecast's length, or it would be a sliver
 FEWEST_PAST, MOST_PAST = 200, 3000
 
 
@@ -30,7 +30,10 @@ def forecast_panel(run: Run, series: Series, predictions: Predictions, name: str
         for stamps in (run.data.encoded[series.date, past], predictions.encoded[series.date, future])
     )
     actual, predicted = run.problem.y[0, past], predictions.predicted[future]
-    traces = [line(before, actual, DATA, "History", 1.6), line(after, predicted, FIT, "Forecast", 2.2)]
+    traces = [
+        line(before, actual, DATA, "History", 1.6 if len(past) <= FEWEST_PAST else 1),
+        line(after, predicted, FIT, "Forecast", 2.2 if len(future) <= 60 else 1.4),
+    ]
     if len(future) <= 24:
         traces[1] |= {"mode": "lines+markers", "marker": {"color": FIT, "size": 5}}
     heights, note = [actual, predicted], "It foresees nothing that the history has not shown."

@@ -43,7 +43,8 @@ def read_delimited(text: bytes, separator: str | None) -> tuple[Grid, str | None
     if has_escapes:
         restored = [Cells(pc.replace_substring(column.text, ESCAPED, delimiter)) for column in grid.columns]
         grid = Grid(restored, grid.widths)
-    return _with_dittos_filled(grid) if not text.isascii() and DITTO.encode() in text else grid, separator
+    has_dittos = DITTO.encode()[:1] in text and DITTO.encode() in text  # one byte is far quicker to rule out
+    return _with_dittos_filled(grid) if has_dittos else grid, separator
 
 
 def _count_rows(text: bytes) -> int:

@@ -54,6 +54,8 @@ def plain_numbers(cells: Cells) -> Parsed | None:
     looked_at = sample(text)
     stored = cells.stored is not None and bool(cells.stored[filled].all())
     has_point = any(map(_PLAIN_WITH_POINT.fullmatch, looked_at))
+    if not has_point and any("." in cell for cell in looked_at):  # such as 1.234, so look further
+        has_point = any(map(_PLAIN_WITH_POINT.fullmatch, text[:200].to_pylist()))
     if not looked_at or not all(re.fullmatch(r"-?(?!0\d)[\d.]+(?:[eE][-+]?\d+)?", c) for c in looked_at):
         return None
     if not (stored or has_point) and pc.any(pc.match_substring(text, ".")).as_py():

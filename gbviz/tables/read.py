@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Callable, Collection, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import partial
 from numbers import Integral
@@ -25,6 +26,8 @@ from gbviz.tables.source import Source, load
 from gbviz.tables.totals import total_rows
 
 __all__ = ["ENCODINGS", "SEPARATORS", "Question", "Reading", "read", "read_table"]
+
+_THREADS, _MANY_ROWS = 4, 50_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -183,7 +186,9 @@ def _typed(
             return parse_cells(column.without(fillers), format, name)
         return without_codes(parse_series(column, format), format.missing)
 
-    return settle({name: parse(name, told[name]) for name in columns}, told, found.separator, parse)
+    with ThreadPoolExecutor(_THREADS) as pool:  # Arrow works on long columns without the interpreter's lock
+        parsed = list((pool.map if len(rows) > _MANY_ROWS else map)(parse, told, told.values()))
+    return settle(dict(zip(told, parsed, strict=True)), told, found.separator, parse)
 
 
 def _check_rows(**options: object) -> None:

@@ -81,6 +81,7 @@ def test_every_row_comes_back_in_place(model):
         io.BytesIO(downloaded(model, "\n".join(["Name,Day,Area,Region", *lines, "", ""]).encode()))
     )
     assert table["Name"].fillna("").tolist() == [line.split(",")[0] for line in lines]
+    assert table["Reason 1"].notna().tolist() == [True, False, True, False, True, False]
     assert table.iloc[:, 4].notna().tolist() == [bool(line) for line in lines]
 
 

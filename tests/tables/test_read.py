@@ -63,6 +63,7 @@ def test_a_given_encoding():
         (b'{"a": 1}\n{"a": 2}', {}, "JSON"),
         (b"<!DOCTYPE html><table>", {}, "web page"),
         (b"a\n\xe9\n", {"encoding": "utf-8"}, "not in the encoding"),
+        ("a\né\né\n".encode()[:-2], {}, "not in the encoding"),
         (b"a\n1\n", {"encoding": "rot13"}, "no encoding"),
         (b"a\n1\n", {"formats": {"a": "number"}}, "ColumnFormat"),
     ],

@@ -87,7 +87,12 @@ def draw(state: State, run: Run, at: AtRound) -> None:
     )
     if not (series.dates % DAY).any():
         formats[future.date] = st.column_config.DateColumn(format="YYYY-MM-DD")
-    st.dataframe(shown.astype(dict.fromkeys(future.keys, "str")), hide_index=True, column_config=formats)
+    st.dataframe(
+        shown.astype(dict.fromkeys(future.keys, "str")),
+        width="content",
+        hide_index=True,
+        column_config=formats,
+    )
     if len(shown) < len(table):
         say(f"The first {len(shown):,} rows are shown. The download has all {len(table):,}.", "muted")
 

@@ -28,6 +28,7 @@ from gbviz.ui.views.results import assessment_of
 from gbviz.ui.widgets import bound, setter, tabs, upload
 
 AHEAD, IN_HAND = "Next periods", "This table"
+FIRST_NOTES = 6  # the others go under the list
 
 
 class Source(NamedTuple):
@@ -47,13 +48,14 @@ def draw(state: State, run: Run, m: int) -> None:
     source = Source(run.model, m, at, run.id, "this run")
     if scoring.saved_model:
         source = _saved(scoring, scoring.saved_model)
+    if not scoring.rows:
+        say(f"New rows need {listed([f'“{name}”' for name in source.model.features], 8)}.", "muted")
     if source.findings and (verdict := source.findings.verdict) and not verdict.beats_baseline:
         say(NO_SKILL, "warning")
     if scoring.rows:
         _new_rows(state, run, scoring.rows, source)
     elif scoring.saved_model:
-        needs = listed([f"“{name}”" for name in source.model.features], 12)
-        say(f"{_heading(source)} Upload rows that have {needs}.")
+        say(_heading(source))
         dashboards.charts("saved-errors", source.id, lambda: [error_panel(source.model)], 1)
     elif forecast.is_offered(run) and tabs("What to predict", [AHEAD, IN_HAND]) == AHEAD:
         forecast.draw(state, run, at)
@@ -141,11 +143,11 @@ def _new_rows(state: State, run: Run, setup: Setup, source: Source) -> None:
         say(" ".join(reading.alerts), "warning")
     say(_heading(source))
     if rows.notes:
-        bullets(rows.notes)
+        bullets(rows.notes[:FIRST_NOTES])
     is_forecast = training is not None and forecast.is_ahead(run, listing.predictions)
     if is_forecast:
         forecast.chart(run, listing.predictions)
     ranking.draw(listing, setup.file, None, in_place=is_forecast)
     say(f"How {setup.file.name} was read", "heading")
     layout_controls("new", reading, spec, read_as)
-    bullets(reading.notes or ["Nothing had to be skipped, converted or merged."])
+    bullets(rows.notes[FIRST_NOTES:] + reading.notes or ["Nothing had to be skipped, converted or merged."])

@@ -115,7 +115,9 @@ def _page(listing: Listing, rows: np.ndarray) -> tuple[pd.DataFrame, dict[str, A
         columns.append((plain("Actual"), cells[listing.actual].array))
     if 0 < predictions.trained_on.sum() < len(predictions.by):
         columns.append((plain("Trained on"), np.where(predictions.trained_on[rows], "Yes", "")))
-    columns += [(plain(name), column.array) for name, column in listing.reasons(rows).items()]
+    for name, reasons in listing.reasons(rows).items():
+        # The grid would size the column by its first rows alone.
+        columns.append((plain(name, width=min(24 + 7 * int(reasons.str.len().max()), 420)), reasons.array))
     others = [name for name in cells.columns if name not in (listing.identifier, listing.actual)]
     columns += [(plain(name), cells[name].array) for name in others[:OWN_COLUMNS]]
     table = pd.DataFrame({f"c{k}": values for k, (_, values) in enumerate(columns)})

@@ -56,16 +56,17 @@ def confirm_encoding(name: str, reading: Reading, spec: Spec, read_as: ReadAs) -
     del others[assumed.encoding]
     with st.container(horizontal=True, vertical_alignment="center"):
         say(assumed.message, "warning")
-        st.button("The letters are right", f"confirm-{name}", on_click=store, args=[assumed.encoding])
-        pick(
-            "Other readings of the letters",
-            f"letters-{name}",
-            {None: "No, they should read…"} | others,
-            None,
-            store,
-            label_visibility="collapsed",
-            width=380,
-        )
+        with st.container(horizontal=True, width="content"):
+            st.button("The letters are right", f"confirm-{name}", on_click=store, args=[assumed.encoding])
+            pick(
+                "Other readings of the letters",
+                f"letters-{name}",
+                {None: "No, they should read…"} | others,
+                None,
+                store,
+                label_visibility="collapsed",
+                width=440,
+            )
 
 
 def ask(name: str, reading: Reading, spec: Spec, read_as: ReadAs) -> None:
