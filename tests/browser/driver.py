@@ -72,8 +72,7 @@ def launch(playwright):
 
 class Visitor:
     def __init__(self, browser, url, size=(1440, 900), **options):
-        window = {"viewport": {"width": size[0], "height": size[1]}} if size else {"no_viewport": True}
-        self.context = browser.new_context(**window, **options)
+        self.context = browser.new_context(viewport={"width": size[0], "height": size[1]}, **options)
         self.page = self.context.new_page()
         self.page.set_default_timeout(30_000)
         self.player = self.page.locator(PLAYER)

@@ -12,23 +12,33 @@ from marionette_driver.marionette import Marionette
 from PIL import Image
 
 from gbviz.present.theme import RESIDUAL
+from tests.browser.desktop import desktop, press_keys
 from tests.browser.driver import PLAYER, free_port
 
 
 @pytest.fixture(scope="module")
-def firefox(tmp_path_factory):
+def display():
+    with desktop() as env:
+        yield env
+
+
+@pytest.fixture(scope="module")
+def firefox(display, tmp_path_factory):
     program = shutil.which("firefox-esr") or shutil.which("firefox")
     log = str(tmp_path_factory.mktemp("firefox") / "gecko.log")
-    client = Marionette(bin=program, port=free_port(), headless=True, gecko_log=log)
-    client.start_session()
-    client.set_window_rect(width=1280, height=800)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("DISPLAY", display["DISPLAY"])
+        client = Marionette(bin=program, port=free_port(), gecko_log=log)
+        client.start_session()
+    client.set_window_rect(width=1200, height=680)
     client.timeout.implicit = 60
     yield client
     client.quit(in_app=False, clean=True)
+    client.cleanup()
 
 
 @pytest.mark.parametrize("where", ["app", "replay"])
-def test_it_plays(firefox, server, visit, tmp_path, where):
+def test_it_plays(firefox, display, server, visit, tmp_path, where):
     query = "sample=concrete_strength&rounds=60"
     url = f"{server.url}?{query}"
     if where == "replay":
@@ -56,6 +66,9 @@ def test_it_plays(firefox, server, visit, tmp_path, where):
     picture = Image.open(io.BytesIO(base64.b64decode(firefox.screenshot(full=False)))).convert("RGB")
     assert (np.abs(np.asarray(picture, int) - list(bytes.fromhex(RESIDUAL[1:]))).sum(axis=2) < 60).sum() > 300
     firefox.find_element(By.CSS_SELECTOR, ".gb-present").click()
-    firefox.find_element(By.CSS_SELECTOR, f"{PLAYER}:fullscreen .gb-present").click()
+    Wait(firefox, 30).until(lambda _: (player.rect["width"], player.rect["height"]) == (1280, 720))
+    press_keys(display, "Right")
+    firefox.find_element(By.CSS_SELECTOR, "[data-drawn-round='6']:fullscreen")
+    press_keys(display, "Escape")
     firefox.find_element(By.CSS_SELECTOR, f"{PLAYER}:not(:fullscreen)")
     assert firefox.execute_script("return window.faults", sandbox=None) == []

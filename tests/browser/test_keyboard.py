@@ -1,38 +1,27 @@
-"""A presenter at the keyboard, in a real window: only there are the full screen, Esc and open menus real."""
+"""A presenter at the keyboard, in a real window.
 
-import os
+Under Playwright, Chromium's full screen fills only the tab. test_firefox.py has it fill the screen.
+"""
+
 import shutil
-import subprocess
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.driver import PLAYER, Visitor
+from tests.browser.desktop import desktop, press_keys
+from tests.browser.driver import Visitor
 
 SCREEN = {"x": 0, "y": 0, "width": 1280, "height": 720}
 
 
-@pytest.fixture(scope="module")
-def display():
-    start = ["Xvfb", "-displayfd", "1", "-screen", "0", "1280x720x24", "-nolisten", "tcp"]
-    with subprocess.Popen(start, stdout=subprocess.PIPE, text=True) as screen:
-        env = os.environ | {"DISPLAY": f":{screen.stdout.readline().strip()}"}
-        with subprocess.Popen(["openbox"], env=env, stdout=subprocess.DEVNULL) as windows:
-            yield env
-            windows.terminate()
-        screen.terminate()
-
-
 class Presenter(Visitor):
-    def __init__(self, window, url, display):
-        self.display, self.errors, self.page = display, [], window.contexts[0].pages[0]
-        self.player = self.page.locator(PLAYER)
-        self.page.on("pageerror", lambda error: self.errors.append(str(error)))
-        self.page.goto(url)
-        self.settle().page.wait_for_function("document.hasFocus()")
+    def __init__(self, browser, url, display):
+        super().__init__(browser, url, (1280, 720))
+        self.display = display
+        self.settle().page.mouse.click(2, 2)  # a new window gives its keys to the address bar
 
     def keys(self, *names):
-        subprocess.run(["xdotool", "key", *names], env=self.display, check=True)
+        press_keys(self.display, *names)
 
     def tab_to(self, control, key="Tab"):
         """Tabs within the page, since past its last control lies the browser's own address bar."""
@@ -50,37 +39,16 @@ class Presenter(Visitor):
 
     def expect_full_screen(self, full):
         expect(self.page.locator(":fullscreen")).to_have_count(int(full))
-        self.page.wait_for_function("full => full === innerHeight > screen.height - 3", arg=full)
 
 
 @pytest.fixture
-def present(browser, server, display, tmp_path):
-    """Playwright pretends that its own pages have the focus, which keeps a window from filling the screen."""
-    program = shutil.which("chromium") or browser.browser_type.executable_path
-    options = [
-        "--no-sandbox",
-        "--no-first-run",
-        "--disable-background-networking",
-        "--disable-component-update",
-    ]
-    own = [
-        f"--user-data-dir={tmp_path}",
-        "--remote-debugging-port=0",
-        "--window-size=1280,680",
-        "--app=data:,",
-    ]
-    with subprocess.Popen(
-        [program, *options, *own], env=display, stderr=subprocess.PIPE, text=True
-    ) as chromium:
-        try:
-            address = next(line.split()[-1] for line in chromium.stderr if "DevTools listening" in line)
-            window = browser.browser_type.connect_over_cdp(address, no_defaults=True)
-            if not window.contexts[0].pages:
-                window.contexts[0].wait_for_event("page")
-            yield lambda query: Presenter(window, f"{server.url}?{query}", display)
-            window.close()
-        finally:
-            chromium.terminate()
+def present(browser, server):
+    with desktop() as display:
+        window = browser.browser_type.launch(
+            executable_path=shutil.which("chromium"), headless=False, env=display
+        )
+        yield lambda query: Presenter(window, f"{server.url}?{query}", display)
+        window.close()
 
 
 def test_a_whole_talk_by_keyboard(present):
@@ -88,7 +56,7 @@ def test_a_whole_talk_by_keyboard(present):
     talk.tab_to(talk.button("Present"))
     talk.keys("Return")
     talk.expect_full_screen(True)
-    assert talk.player.bounding_box() == pytest.approx(SCREEN, abs=2)
+    assert talk.player.bounding_box() == SCREEN
     expect(talk.player.get_by_text("Only x3, x8 and x15")).to_be_visible()
     talk.keys("space")
     talk.wait_for_round(2)
@@ -120,7 +88,7 @@ def test_a_whole_talk_by_keyboard(present):
     talk.expect_full_screen(True)
     talk.keys("4", "Right")
     expect(talk.player).to_contain_text("F₁₃ = F₁₂")
-    assert talk.player.bounding_box() == pytest.approx(SCREEN, abs=2)
+    assert talk.player.bounding_box() == SCREEN
     talk.keys("Escape")
     talk.expect_full_screen(False)
     assert talk.errors == []

@@ -1,6 +1,6 @@
 """No text is cut off or covered, in any view, at the sizes of a projector and a laptop.
 
-Each sample is tried with one learner, in turn. EVERY_LAYOUT=1 tries it with all, and every lesson too.
+The samples take the learners and the views in turn. EVERY_LAYOUT=1 tries every combination, and every lesson.
 """
 
 import os
@@ -55,7 +55,8 @@ def test_faults_are_found(browser):
 def test_text_fits_in_every_view(visit, sample, learner):
     visitor = visit(f"sample={sample}&learner={learner}&rounds=50", size=(1280, 720))
     faults = visitor.player.evaluate(CUT_SENTENCES) + faults_in(visitor.settle(), "Watch")
-    for view in VIEWS[1:]:
+    others = VIEWS[2:] if EVERYTHING else VIEWS[2:][list(SAMPLES).index(sample) % 3 :: 3]
+    for view in ("Inside this round", *others):
         faults += faults_in(visitor.open(view), view)
         for key in "234" if view == "Inside this round" else ():
             visitor.player.locator(".gb-tabs button").nth(int(key) - 1).click()
