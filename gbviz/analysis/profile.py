@@ -28,7 +28,7 @@ def profile(name: str, typed: pd.Series) -> Profile:
     elif kind == "category":
         levels = known.value_counts()
         counts = levels.to_numpy()[:BARS]
-        examples = [label[:24] for label in levels.index[:3]] + ["…"] * (len(levels) > 3)
+        examples = [label[:24] for label in levels.index[:3]] + (["…"] if len(levels) > 3 else [])
         summary = f"{count(len(levels), 'level')}: {', '.join(examples)}"
     else:
         values = as_numbers(known)

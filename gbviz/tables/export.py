@@ -78,4 +78,6 @@ def _defused(column: pd.Series, separator: str) -> pd.Series:
     text = text.mask(text.str.match(_FORMULA) & ~text.str.fullmatch(_HARMLESS), "'" + text)
     # An Excel that expects another separator starts a new cell after each one of those.
     others = ",;".replace(separator, "")
+    if not text.str.contains(rf"[{others}][-+=@]").any():
+        return text
     return text.str.replace(rf"([{others}])([=@]|[-+][^\d\s{others}])", r"\1'\2", regex=True)

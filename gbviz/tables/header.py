@@ -1,13 +1,13 @@
 """Which row names the columns, and where the data starts."""
 
 import re
-from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import accumulate, pairwise, takewhile
+from itertools import pairwise, takewhile
 
 from gbviz.tables.dates import looks_like_date
+from gbviz.tables.group_names import under_groups
 from gbviz.tables.labels import label_key
 from gbviz.tables.missing import MISSING
 from gbviz.tables.rows import NOTE
@@ -91,16 +91,7 @@ class Head:
             above = self.rows[index]
             if not any(above[1:]) or index in self.remarks:
                 break
-            is_spelt_out = any(left and left == right for left, right in pairwise(above))
-            groups = above if is_spelt_out else list(accumulate(above, _latest))
-            is_spread = sum(map(bool, above[1:])) > 1 and _spans(above, groups, names)
-            repeated = {name for name, count in Counter(names).items() if count > 1}
-            names = [
-                _joined(group, name)
-                if name and (is_spelt_out or is_spread or name in repeated)
-                else name or cell
-                for name, cell, group in zip(names, above, groups, strict=True)
-            ]
+            names = under_groups(names, above)
         return names
 
     @cached_property
@@ -267,28 +258,6 @@ class Head:
         steps = {int(right) - int(left) for left, right in pairwise(cells)}
         labelled = len(cells) < len(self._typed) or not row[0]
         return len(steps) == 1 and min(steps) > 0 and (labelled or len(cells) > 4 or "." in "".join(under))
-
-
-def _spans(above: list[str], groups: list[str], names: list[str]) -> bool:
-    """Whether at least two of the cells above are followed by gaps over further names."""
-    return (
-        len(
-            {
-                group
-                for cell, group, name in zip(above, groups, names, strict=True)
-                if group and name and not cell
-            }
-        )
-        > 1
-    )
-
-
-def _latest(left: str, right: str) -> str:
-    return right or left
-
-
-def _joined(group: str, name: str) -> str:
-    return name if not group or name == group or name.startswith(f"{group} ") else f"{group} {name}"
 
 
 def _shape(cell: str) -> str:

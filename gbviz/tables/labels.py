@@ -13,7 +13,6 @@ import pandas as pd
 _INVISIBLE = "\0\x1a\u200b\u200e\u200f\u202a\u202c\u2060\ufeff"
 PADDING = " \t\r\n\v\f\xa0\u2009\u202f\u3000" + _INVISIBLE
 _IGNORED = re.compile(rf"[{_INVISIBLE}]|(?<=[^\W\d]{{2}})\.$")
-SAME_TRUTH = {"true": "1", "false": "0", "1": "true", "0": "false"}  # keys that programs write for each other
 
 # Answers that people and programs write in several ways. The letters are safe only among their own kind.
 _ANSWERS = (

@@ -71,6 +71,11 @@ def test_a_column_has_one_role(app):
     assert "Weight" not in labelled(app.selectbox, "Role of column 2").options
 
 
+def test_a_weight_that_cannot_be_one_is_named(app):
+    choose(app, "Role of column 3", "Weight")
+    assert "“Staff” is missing or negative" in text_of(in_view(app, "Watch"))
+
+
 def test_every_view_asks_about_the_encoding_until_it_is_settled():
     app = upload(start(), TABLE.replace("Sales", "Продажи").encode("cp1251"))
     state_of(app).set(rounds=5)
