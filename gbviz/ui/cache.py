@@ -26,6 +26,7 @@ def remember(name: str, key: object, build: Callable[[], T], most: int = 1) -> T
     return result
 
 
-def keep_only(name: str, keys: list[Any]) -> None:
+def keep_only(name: str, is_wanted: Callable[[Any, Any], bool]) -> None:
+    """`is_wanted` is given each key and its result."""
     shelf = _shelves().get(name, [])
-    shelf[:] = [entry for entry in shelf if entry[0] in keys]
+    shelf[:] = [entry for entry in shelf if is_wanted(*entry)]

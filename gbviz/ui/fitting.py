@@ -73,9 +73,15 @@ def rivals_of(setup: Setup, run: Run) -> list[Setup]:
 
 
 def forget_other_runs(state: State) -> None:
-    rivals = [Setup(state.setup.file, state.spec.with_settings(learner=name)) for name in STRONG_LEARNERS]
-    kept = [state.setup, *state.pins, *(rivals if state.place.view == "Judge" else [])]
-    cache.keep_only("runs", list(map(_key, kept)))
+    """Judge's rivals stay once they are finished, but are not fitted behind another view."""
+    in_use = [_key(setup) for setup in (state.setup, *state.pins)]
+    rivals = [
+        _key(Setup(state.setup.file, state.spec.with_settings(learner=name))) for name in STRONG_LEARNERS
+    ]
+    is_judging = state.place.view == "Judge"
+    cache.keep_only(
+        "runs", lambda key, fit: key in in_use or (key in rivals and (is_judging or fit.run.judged))
+    )
 
 
 def follow(setups: Sequence[Setup]) -> None:

@@ -38,7 +38,8 @@ def completed(setup: Setup) -> Setup:
 
 
 def forget_other_tables(state: State) -> None:
-    cache.keep_only("tables", [(setup.file, setup.spec.reading) for setup in (state.setup, *state.pins)])
+    in_use = [(setup.file, setup.spec.reading) for setup in (state.setup, *state.pins)]
+    cache.keep_only("tables", lambda key, _: key in in_use)
 
 
 def read_again(state: State, spec: Spec) -> None:

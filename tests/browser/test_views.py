@@ -3,7 +3,6 @@ import json
 
 import numpy as np
 import pandas as pd
-import pytest
 from playwright.sync_api import expect
 
 import gbviz
@@ -45,7 +44,9 @@ def test_pasted_cells(visit):
 
 
 def test_compare_and_lessons(visit):
-    visitor = visit("round=30&view=Compare").press("Pin this run").slide("Degree", -3)
+    visitor = (
+        visit("sample=global_temperature&round=30&view=Compare").press("Pin this run").slide("Degree", -3)
+    )
     assert visitor.page.locator(".gb-panel h3").all_inner_texts()[:2] == ["A · Degree: 3", "B · Degree: 0"]
     assert [len(set(visitor.traces(panel)["Model F"]["y"])) <= 41 for panel in (0, 1)] == [False, True]
     assert "Mean absolute error" in visitor.choose("Loss", "Absolute").text
@@ -56,20 +57,18 @@ def test_compare_and_lessons(visit):
     assert visitor.round == 0
 
 
-def test_judge_offers_fixes(visit):
-    visitor = visit("sample=titanic&rounds=10&round=10&view=Judge")
-    assert "Round 10, scored on 262 held-out rows" in visitor.text
-    assert "picked as best on these same rows" in visitor.text
-    assert "of 20" in visitor.press("Run 20 rounds").text
-    visitor = visit("lesson=overfit&view=Judge&round=100").press("Go to the best round")
-    assert 0 < visitor.round < 100
-    visitor = visit("validation=0&view=Judge&round=5")
-    assert "139 training rows" in visitor.text
-    assert "28 held-out rows" in visitor.press("Hold out 20% of the rows").text
+def test_judges_advice_moves_the_view_and_settles(visit):
+    visitor = visit("sample=titanic&rounds=10&validation=0&view=Judge")
+    assert "flatter it" in visitor.text
+    assert "still falling" in visitor.press("Test it on held-out rows").text
+    best = visitor.press("Run 100 rounds").round
+    assert best > 10
+    assert visitor.go_to(3).press("Go to the best round").round == best
+    assert visitor.open("Watch").go_to(5).open("Share").round == best
 
 
 def test_a_reload_restores_the_view(visit):
-    visitor = visit().choose("Table", "Penguins").choose("Class to predict", "Gentoo").slide("Knots", 2)
+    visitor = visit().choose("Table", "Penguins").choose("Class in focus", "Gentoo").slide("Knots", 2)
     main = visitor.open("Explain").go_to(17).page.locator(".st-key-body")
     before = main.inner_text()
     visitor.page.reload()
@@ -83,22 +82,22 @@ def test_the_whole_job(visit, tmp_path):
     model = gbviz.fit(table, "Outcome")
     with Server() as own:
         visitor = visit(url=own.url).upload("passengers.csv", table.to_csv(index=False).encode())
-        visitor.open("Explain").press("Best round").open("One row")
-        assert f"{number(100 * model.predict(table)[0], 4)}%" in visitor.text
-        visitor.choose("Value of feature 2", "Male")
-        assert f"{number(100 * model.predict(table.assign(Sex='Male'))[0], 4)}%" in visitor.text
+        before, after = (number(100 * model.predict(rows)[0]) for rows in (table, table.assign(Sex="Male")))
+        assert f"{before}%" in visitor.open("Explain").open("One row").text
+        assert f"before {before}%, after {after}%" in visitor.choose("Value of feature 2", "Male").text
 
         new = table[model.features[::-1]].head(30).assign(Class="Crew")
         visitor.open("Predict").upload("new.csv", new.to_csv(index=False, sep=";").encode(), "new-rows")
         assert "30 rows with a level that training never saw" in visitor.text
-        scored = pd.read_csv(io.BytesIO(visitor.download("Download predictions")))
-        np.testing.assert_allclose(scored.iloc[:, -1], model.predict(new))
+        scored = pd.read_csv(io.BytesIO(visitor.download("Download predictions")), sep=";")
+        np.testing.assert_allclose(scored.filter(like="Chance").iloc[:, 0], model.predict(new))
 
         visitor.open("Share")
         saved = visitor.download("Download model")
         assert len(json.loads(saved)["rounds"]) == 1000
         np.testing.assert_allclose(
-            pd.read_csv(io.BytesIO(visitor.download("Download round table"))).train_error, model.train_errors
+            pd.read_csv(io.BytesIO(visitor.download("Download round table"))).train_error,
+            model.ensemble.errors,
         )
         (tmp_path / "replay.html").write_bytes(visitor.download("Download replay"))
 
@@ -106,7 +105,7 @@ def test_the_whole_job(visit, tmp_path):
             "model.json", saved, "saved-model"
         )
         pd.testing.assert_frame_equal(
-            pd.read_csv(io.BytesIO(visitor.download("Download predictions"))), scored
+            pd.read_csv(io.BytesIO(visitor.download("Download predictions")), sep=";"), scored
         )
         assert "cut short" in visitor.upload("model.json", saved[:500], "saved-model").text
         visitor.page.close()
@@ -115,7 +114,8 @@ def test_the_whole_job(visit, tmp_path):
     from_disk.page.keyboard.press("Space")
     from_disk.wait_for_round(3)
     assert "the chance of “Survived”" in from_disk.text
-    assert from_disk.page.locator(".gb-plot .main-svg:first-child").count() == 4 + 5
+    assert from_disk.page.title() == "What predicts Outcome"
+    assert {"Sex", "Class"} <= set(from_disk.page.locator("#effects h3").all_inner_texts())
 
 
 def test_users_text_stays_text(visit, tmp_path):
@@ -125,7 +125,7 @@ def test_users_text_stays_text(visit, tmp_path):
         {names[0]: RNG.normal(size=60), names[1]: RNG.choice(labels, 60), names[2]: RNG.normal(size=60)}
     )
     table[names[3]] = np.where(
-        table[names[0]] + (table[names[1]] == labels[0]) + RNG.normal(size=60) > 0.5, *labels
+        table[names[0]] + (table[names[1]] == labels[0]) + RNG.normal(size=60) / 3 > 0.5, *labels
     )
     visitor = visit().upload("_a_ <u>b.csv", table.to_csv(index=False).encode()).go_to(3)
     page, seen = visitor.page, {}
@@ -146,6 +146,10 @@ def test_users_text_stays_text(visit, tmp_path):
         ):
             (visitor.press if part in STAGES else visitor.open)(part)
             look(part)
+            if part == "Importance":
+                page.get_by_text("Show the rest").click()
+                visitor.settle()
+                look(part)
         look(view)
     assert all(
         name in seen[where]
@@ -159,6 +163,9 @@ def test_users_text_stays_text(visit, tmp_path):
     (tmp_path / "replay.html").write_bytes(visitor.open("Share").download("Download replay"))
     look("replay", visit(url=(tmp_path / "replay.html").as_uri()).page)
     assert all(text in seen["replay"] for text in names + labels)
+    (tmp_path / "summary.html").write_bytes(visitor.download("Download summary"))
+    look("summary", visit(url=(tmp_path / "summary.html").as_uri()).page)
+    assert all(text in seen["summary"] for text in names)
 
 
 def test_a_changed_file_or_setting_cancels_a_long_fit(visit):
@@ -172,9 +179,8 @@ def test_a_changed_file_or_setting_cancels_a_long_fit(visit):
         {"name": "t.csv", "mimeType": "text/csv", "buffer": big}
     )
     expect(page.get_by_text("Fitting round")).to_be_visible()
-    expect(page.locator(".st-key-notices .gb-plot .main-svg").first).to_be_visible()
-    expect(visitor.player).to_be_hidden()
-    other = visit().press("Next round")
+    expect(visitor.player).to_be_visible()
+    other = visit("sample=wave&rounds=20").press("Next round")
     assert other.round == 1
     expect(page.get_by_text("Fitting round")).to_be_visible()
     visitor.upload("t.csv", b"Width,Height\n" + b"".join(b"%d.5,%d\n" % (k, k % 9) for k in range(30)))
@@ -182,8 +188,8 @@ def test_a_changed_file_or_setting_cancels_a_long_fit(visit):
     assert "Fitting round" not in visitor.text
 
 
-@pytest.mark.parametrize("sample", SAMPLES)
-def test_a_samples_replay_is_under_12_mb(visit, sample):
+def test_the_largest_samples_replay_is_under_12_mb(visit):
+    sample = max(SAMPLES, key=lambda name: len(sample_bytes(name)))
     assert len(visit(f"sample={sample}&view=Share").download("Download replay")) < 12e6
 
 

@@ -108,7 +108,7 @@ def test_the_classic_demo_is_for_numeric_targets(fits):
     button(start(sample="global_temperature"), "Classic demo").click().run()
     model = fits[-1].model
     assert (model.settings.df, model.last_round, model.validation_errors) == (None, 5000, [])
-    assert model.steps[499:501] == pytest.approx([0.9 * 2 / 139, 0.5 * 2 / 139])
+    assert model.ensemble.steps[499:501] == pytest.approx([0.9 * 2 / 139, 0.5 * 2 / 139])
 
 
 def test_views_and_rounds_never_refit_or_reread(monkeypatch, fits):
@@ -117,7 +117,7 @@ def test_views_and_rounds_never_refit_or_reread(monkeypatch, fits):
     for m, view in enumerate(VIEWS * 2):
         state_of(app).place.round = m
         assert "gb-problem" not in text_of(app.button_group(key="view").set_value(view).run())
-    assert len(fits) == 1
+    assert [run.model.settings.learner for run in fits] == ["spline", "tree"]  # Judge tries the second
 
 
 def test_a_feature_that_gives_the_target_away_is_pointed_out():
@@ -132,6 +132,33 @@ def test_runs_that_are_neither_open_nor_pinned_are_freed(fits):
     runs = [weakref.ref(fits.pop(0)) for _ in range(len(fits))]
     gc.collect()
     assert [run().model.settings.knots for run in runs if run()] == [Settings().knots, 15]
+
+
+def test_pairs_can_be_named_or_turned_off(fits):
+    app = choose(start(sample="titanic"), "Pairs", "Only those")
+    for names in (["Sex"], ["Sex", "Class"]):
+        next(box for box in app.multiselect if box.label == "Pair 1").set_value(names).run()
+    assert fits[-1].model.pairs == [("Class", "Sex")]
+    choose(app, "Pairs", "Off")
+    assert fits[-1].model.pairs == []
+
+
+def test_what_if_leads_with_what_matters_and_refuses_an_impossible_date():
+    days = pd.date_range("2020", periods=40).strftime("%Y-%m-%d")
+    table = pd.DataFrame({"Joined": RNG.choice(days, 40), "Size": X, "y": 3 * X + RNG.normal(size=40)})
+    app = upload(start(view="Explain"), table.to_csv(index=False).encode())
+    app.button_group(key="part").set_value("One row").run()
+    assert text_of(app).index(">Size<") < text_of(app).index(">Joined<")
+    next(box for box in app.number_input if box.label == "Value of feature 2").set_value(1.0).run()
+    assert re.search("before .+, after .+, likely .+ to ", text_of(app))
+    assert "“2020-02-31” is not a date" in text_of(app.text_input[0].set_value("2020-02-31").run())
+
+
+def test_without_skill_explain_says_so():
+    table = pd.DataFrame(np.random.default_rng(1).normal(size=(80, 6)))
+    assert "no evidence" in text_of(
+        upload(start(view="Explain"), table.add_prefix("c").to_csv(index=False).encode())
+    )
 
 
 def test_a_target_of_two_dates_gets_a_sentence():

@@ -57,7 +57,7 @@ def _effects(place: Place, drivers: Drivers) -> None:
             say(ASSOCIATION, "muted")
     say(effects_caption(drivers), "muted")
     if opened:
-        dashboards.charts("effect", (key, opened), lambda: [large_effect_panel(drivers, opened)], 1)
+        dashboards.charts("large effect", (key, opened), lambda: [large_effect_panel(drivers, opened)], 1)
         if len(opened) == 1:
             say(OBSERVED, "muted")
         return
