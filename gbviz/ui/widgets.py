@@ -16,15 +16,23 @@ Store = Callable[[Any], object]
 def bound(widget: Callable[..., Any], label: str, key: str, value: Any, store: Store, **options: Any) -> None:
     """A widget about a column has the column's name in its `key`, never its position."""
     # A value set from elsewhere gets a new widget, which starts on it. Writing to the old one would race
-    # with the browser, whose stale value would then come back looking like a change.
-    current = _current_key(key)
-    if current in st.session_state and st.session_state[current] != value:
+    # with the browser.
+    current, last_values = _current_key(key), st.session_state.setdefault("last values", {})
+    if last_values.get(key, value) != value:
         current = _renew(key)
+    last_values[key] = value
+
+    def changed() -> None:
+        # Streamlit also reports the unchanged value of a widget that has just left the page.
+        if current == _current_key(key) and st.session_state[current] != last_values[key]:
+            last_values[key] = st.session_state[current]
+            store(last_values[key])
+
     if widget in (st.selectbox, st.radio):
         options["index"] = None if value is None else options["options"].index(value)
     else:
         options["default" if widget in (st.multiselect, st.segmented_control) else "value"] = value
-    widget(label, key=current, on_change=lambda: store(st.session_state[current]), **options)
+    widget(label, key=current, on_change=changed, **options)
 
 
 def pick(

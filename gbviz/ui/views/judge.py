@@ -1,6 +1,7 @@
 """Judge: is the model any good, and what would improve it?"""
 
 from dataclasses import replace
+from functools import partial
 
 import streamlit as st
 
@@ -66,9 +67,11 @@ def _advise(state: State, result: Assessment) -> None:
 
 
 def _threshold(place: Place) -> None:
-    def from_costs() -> None:
-        share = cheapest_threshold(st.session_state["false alarm"], st.session_state["miss"])
-        place.threshold = min(max(round(100 * share), 1), 99)
+    costs = st.session_state.setdefault("costs", {"a false alarm": 1.0, "a miss": 1.0})
+
+    def set_cost(mistake: str, cost: float) -> None:
+        costs[mistake] = cost
+        place.threshold = min(max(round(100 * cheapest_threshold(*costs.values())), 1), 99)
 
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         help = "A row is called for the class being predicted when its chance is at least this."
@@ -83,8 +86,13 @@ def _threshold(place: Place) -> None:
             **limits,
         )
         with st.popover("Set from costs"):
-            for label, key in (("Cost of a false alarm", "false alarm"), ("Cost of a miss", "miss")):
-                st.number_input(
-                    label, 0.001, 1e12, 1.0, 1.0, "%g", key, on_change=from_costs, persist_state="session"
+            for mistake, cost in costs.items():
+                amounts = {"min_value": 0.001, "max_value": 1e12, "step": 1.0, "format": "%g"}
+                bound(
+                    st.number_input,
+                    f"Cost of {mistake}",
+                    mistake,
+                    cost,
+                    partial(set_cost, mistake),
+                    **amounts,
                 )
-            st.button("Use the cheapest threshold", on_click=from_costs)
