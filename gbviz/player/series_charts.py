@@ -52,7 +52,10 @@ def series_charts(animation: Animation) -> list[Chart]:
 
 
 def _traces(dates: list[str], actual: np.ndarray, predicted: Moving) -> list[dict[str, object]]:
+    """A line through many dates would zigzag from week to week into a solid band."""
+    if len(dates) > 4 * CLOSE_UP:
+        return [dots(dates, actual, DATA, "Data", 3.5, 0.5), dots(dates, predicted, FIT, "Model F", 3, 0.8)]
     return [
         dots(dates, actual, DATA, "Data", dot_size(len(dates)) - 1),
-        line(dates, predicted, FIT, "Model F", 2.2 if len(dates) <= 4 * CLOSE_UP else 1),
+        line(dates, predicted, FIT, "Model F", 2.2),
     ]

@@ -203,6 +203,6 @@ def _fitting_axis(title: str, curves: list[np.ndarray], floor: float = 0) -> tup
         return axis(title, (bottom, top), zeroline=False, **scale(ticks, [compact(t) for t in ticks])), ""
     low, high = np.log10([bottom, top])
     decades = np.arange(low // 1, high, 1 + (high - low) // 5)
-    ticks = np.outer([1, 5, 2] if high - low < 2 else [1], 10**decades).ravel().tolist()
+    ticks = [float(f"{k}e{power:.0f}") for k in ([1, 5, 2] if high - low < 2 else [1]) for power in decades]
     labels = scale(ticks, [compact(tick) for tick in ticks])
     return axis(title, (low, high), type="log", **labels), ", on a log scale"

@@ -39,9 +39,9 @@ def signed(value: float, digits: int = 3) -> str:
 def compact(value: float) -> str:
     """A round number on an axis."""
     for size, letter in ((1e12, "T"), (1e9, "B"), (1e6, "M"), (1e3, "k")):
-        if max(size, 1e4) <= abs(value) < 1000 * size and len(text := number(value / size, 12)) <= 5:
+        if max(size, 1e5) <= abs(value) < 1000 * size and len(text := number(value / size, 12)) <= 5:
             return text + letter
-    return number(value, 12)
+    return number(value, 12 if abs(value) >= 1e-5 else 3).replace("e−0", "e−")
 
 
 def subscript(m: int) -> str:

@@ -24,8 +24,11 @@ export default function mount({ data, parentElement: host, setStateValue }) {
     if (cued) Object.assign(kept, { cue: cue.id, picks: cue.picks });
     dashboard.load(data.subarray(start), cued ? cue.round : null);
   });
-  return () => {
-    host.dashboard?.then((dashboard) => dashboard.destroy());
-    host.dashboard = null;
-  };
+  // Streamlit also cleans up after a call that newer data overtook, when the dashboard must stay.
+  return () =>
+    setTimeout(() => {
+      if (host.isConnected) return;
+      host.dashboard?.then((dashboard) => dashboard.destroy());
+      host.dashboard = null;
+    });
 }

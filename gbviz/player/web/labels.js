@@ -60,12 +60,12 @@ function fitYTicks(layout) {
   const { yaxis: y, font, margin } = layout;
   const map = yMap(layout);
   const lane = map.length / Math.abs(y.range[1] - y.range[0]);
+  const canWrap = !isScale(y) && y.fixedrange && lane > 2.4 * font.size;
   const room = 0.45 * layout.width;
-  const wraps = !isScale(y) && y.fixedrange && lane > 2.4 * font.size;
   const widest = Math.max(...y.ticktext.map((label) => widthOf(label, font)));
-  const share = Math.min(lane / (1.2 * font.size), wraps ? 1 : (0.97 * room) / widest);
+  const share = Math.min(lane / (1.2 * font.size), canWrap ? 1 : (0.97 * room) / widest);
   y.tickfont = isScale(y) ? font : shrunk(font, share);
-  y.ticktext = y.ticktext.map((label) => (wraps ? wrapped : shortened)(label, y.tickfont, room));
+  y.ticktext = y.ticktext.map((label) => (canWrap ? wrapped : shortened)(label, y.tickfont, room));
   const heights = y.ticktext.map(() => y.tickfont.size);
   thin(y, map, heights, isScale(y) ? 0.7 * font.size : 0, layout.height);
   const widths = y.showticklabels === false ? [] : y.ticktext.map((label) => widthOf(label, y.tickfont));
