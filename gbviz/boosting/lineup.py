@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Self
+from itertools import zip_longest
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -11,16 +12,25 @@ from gbviz.boosting.problem import Problem
 from gbviz.boosting.settings import Settings
 from gbviz.boosting.terms.curves import line_entrants, spline_entrants
 from gbviz.boosting.terms.least_squares import Fitter, LeastSquares
+from gbviz.boosting.terms.sides import Grain
 from gbviz.boosting.terms.sigmoids import sigmoid_entrants
 from gbviz.boosting.terms.tree_growth import tree_entrants
 from gbviz.boosting.terms.weak import Contest, Entrants, Follower, Shift, Weak
 
-LEARNERS: dict[str, Callable[[Problem, Family, Settings], list[Entrants]]] = {
-    "spline": spline_entrants,
-    "linear": line_entrants,
-    "logistic": sigmoid_entrants,
-    "tree": tree_entrants,
+
+class Learner(NamedTuple):
+    entrants: Callable[[Problem, Family, Settings], list[Entrants]]  # for the single inputs
+    grain: Callable[[Settings], Grain] | None  # of its pairs; None if it combines inputs by itself
+
+
+LEARNERS = {
+    "spline": Learner(spline_entrants, lambda settings: Grain(settings.knots + 2, min(settings.degree, 1))),
+    "linear": Learner(line_entrants, lambda settings: Grain(2)),
+    "logistic": Learner(sigmoid_entrants, lambda settings: Grain()),
+    "tree": Learner(tree_entrants, None),
 }
+LOOSEN_AT = (200, 400)  # early rounds are stiff, so that noise finds no bends; late ones reach fine detail
+LOOSENING = 4.0
 
 
 @dataclass(frozen=True)
@@ -31,7 +41,7 @@ class Lineup:
 
     @classmethod
     def opening(cls, problem: Problem, family: Family, settings: Settings) -> Self:
-        return cls(problem, LEARNERS[settings.learner](problem, family, settings))
+        return cls(problem, LEARNERS[settings.learner].entrants(problem, family, settings))
 
     @property
     def groups(self) -> list[Entrants]:
@@ -39,26 +49,30 @@ class Lineup:
 
     def joined_by(self, newcomers: list[Fitter]) -> "Lineup":
         """A newcomer takes the place of an earlier, coarser entrant for the same term."""
-        fitters = {
-            (one.term, one.kind): one for one in [*(self.pairs.fitters if self.pairs else ()), *newcomers]
-        }
+        current = zip(self.pairs.fitters, self.pairs.smoothers, strict=True) if self.pairs else ()
+        earlier = [fitter.with_smoother(smoother) for fitter, smoother in current]
+        fitters = {(one.term, one.kind): one for one in [*earlier, *newcomers]}
         return Lineup(self.problem, self.singles, LeastSquares(self.problem, list(fitters.values())))
+
+    def loosened(self) -> "Lineup":
+        singles = [group.loosened(LOOSENING) for group in self.singles]
+        return Lineup(self.problem, singles, self.pairs and self.pairs.loosened(LOOSENING))
 
     def contest(self, g: np.ndarray) -> Contest:
         return _together([group.contest(g) for group in self.groups])
 
     def follower(self, earlier: "Followers | None" = None) -> "Followers":
-        """Holds the contests of one run. Groups that were in an `earlier` lineup keep their running sums."""
-        kept = earlier.by_group if earlier else {}
-        return Followers({group: kept.get(group) or group.follower() for group in self.groups})
+        """Holds the contests of one run, going on from those of an `earlier` lineup."""
+        pairs = zip_longest(self.groups, earlier.by_group if earlier else [])
+        return Followers([group.follower(before) for group, before in pairs])
 
 
 @dataclass(frozen=True)
 class Followers:
-    by_group: dict[Entrants, Follower]
+    by_group: list[Follower]
 
     def __call__(self, g: np.ndarray, shift: Shift | None) -> Contest:
-        return _together([follow(g, shift) for follow in self.by_group.values()])
+        return _together([follow(g, shift) for follow in self.by_group])
 
 
 def _together(contests: list[Contest]) -> Contest:

@@ -8,7 +8,7 @@ import numpy as np
 from gbviz.boosting.ensemble import Ensemble
 from gbviz.boosting.families.family import Family
 from gbviz.boosting.kernels import add_multiple
-from gbviz.boosting.lineup import Lineup
+from gbviz.boosting.lineup import LEARNERS, LOOSEN_AT, Lineup
 from gbviz.boosting.problem import Problem, Rows
 from gbviz.boosting.screening import Screen
 from gbviz.boosting.settings import Settings
@@ -45,12 +45,16 @@ class Booster:
     def rounds(self) -> Iterator[Round]:
         problem, family, ensemble = self.problem, self.family, self.ensemble
         y, rows, lineup = problem.y, Rows(problem.x), self.lineups[1]
-        step_along, screen = step_rule(problem, family, self.settings), Screen(problem, family)
+        step_along, grain = step_rule(problem, family, self.settings), LEARNERS[self.settings.learner].grain
+        screen = grain and Screen(problem, family, grain(self.settings))
         f, hold_contest, shift = ensemble.start_for(len(rows)), lineup.follower(), None
         for m in range(1, self.settings.rounds + 1):
             g = family.gradient(y, f)
+            if m in LOOSEN_AT:
+                lineup = self.lineups[m] = lineup.loosened()
+                hold_contest = lineup.follower(hold_contest)
             contest = hold_contest(g, shift)
-            if newcomers := screen.admit(m, g, contest):
+            if screen and (newcomers := screen.admit(m, g, contest)):
                 lineup = self.lineups[m] = lineup.joined_by(newcomers)
                 hold_contest = lineup.follower(hold_contest)
                 contest = hold_contest(g, None)

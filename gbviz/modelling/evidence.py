@@ -14,7 +14,7 @@ from gbviz.modelling.findings import Band, Importance, Verdict
 from gbviz.modelling.model import Model
 from gbviz.modelling.ranges import Ranges
 
-AS_GOOD = 0.25  # standard errors of the difference between two rounds
+AS_GOOD = 0.15  # standard errors of the difference between two rounds
 SURE = 0.975
 IMPORTANCE_ROWS = 4000  # a fold
 

@@ -16,6 +16,7 @@ from gbviz.boosting.families import FAMILIES
 from gbviz.boosting.settings import Settings
 from gbviz.boosting.terms import KINDS
 from gbviz.boosting.terms.basis import Basis
+from gbviz.boosting.terms.pairs import Product
 from gbviz.boosting.terms.records import index, number, numbers, require
 from gbviz.boosting.terms.weak import Shape
 from gbviz.errors import InputError
@@ -33,9 +34,16 @@ VERSION = 2
 
 
 def to_json(model: ModelParts) -> str:
-    ensemble, bases = model.ensemble, dict[Basis, int]()
+    ensemble, places, bases = model.ensemble, dict[Basis | Product, int](), []
+
+    def shared(basis: Basis | Product) -> int:
+        if basis not in places:
+            bases.append(basis.record(shared))
+            places[basis] = len(bases) - 1
+        return places[basis]
+
     rounds = [
-        {"step": step, "kind": weak.kind, **weak.record(lambda basis: bases.setdefault(basis, len(bases)))}
+        {"step": step, "kind": weak.kind, **weak.record(shared)}
         for step, weak in zip(ensemble.steps, ensemble.learners, strict=True)
     ]
     record = {
@@ -48,7 +56,7 @@ def to_json(model: ModelParts) -> str:
             {**asdict(column), "parts": [one.part for one in model.inputs if one.source == j and one.part]}
             for j, column in enumerate(model.columns)
         ],
-        "bases": [basis.record() for basis in bases],
+        "bases": bases,
         "start": ensemble.start,
         "rounds": rounds,
         "train_errors": ensemble.errors,
@@ -138,8 +146,13 @@ def _model(record: dict[str, Any]) -> ModelParts:
     columns = tuple(_feature(entry) for entry in features)
     inputs = make_inputs(columns, [list(dict.fromkeys(entry["parts"])) for entry in features])
     require(sum(len(entry["average"]) for entry in record["bases"]) <= 4 * limits.COEFFICIENTS)
-    bases = [Basis.from_record(entry, len(inputs)) for entry in record["bases"]]
-    require(all((basis.slots is not None) == inputs[basis.input].is_category for basis in bases))
+    bases: list[Basis | Product] = []
+    for entry in record["bases"]:
+        if "product_of" in entry:
+            bases.append(Product.from_record(entry, bases))
+        else:
+            bases.append(basis := Basis.from_record(entry, len(inputs)))
+            require((basis.slots is not None) == inputs[basis.input].is_category)
     shape = Shape([one.column() for one in inputs], outputs, bases)
     ensemble = Ensemble(
         numbers(record["start"], (outputs,)),

@@ -99,7 +99,7 @@ class Training:
             for j, one in enumerate(data.inputs)
         )
         named = pairs_of(pairs, data)
-        in_contest = () if settings.learner == "tree" or (named is None and not searched) else named
+        in_contest = () if named is None and not searched else named
         self.problem = Problem(described_columns, data.x, y, data.weights, in_contest)
         watched = self.problem.reweighted(data.trained)
         try:

@@ -3,6 +3,7 @@
 Splines, lines, cycles and levels differ only in their pieces, so one kernel evaluates them all.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, fields
 from functools import cached_property
 from typing import Any, NamedTuple, Self
@@ -110,7 +111,7 @@ class Basis:
         np.add.at(dense, (design.functions, np.arange(len(x))[:, None]), design.heights)
         return dense
 
-    def record(self) -> dict[str, Any]:
+    def record(self, shared: Callable[[Any], int]) -> dict[str, Any]:
         values = {entry.name: getattr(self, entry.name) for entry in fields(self)}
         return {
             name: value.tolist() if isinstance(value, np.ndarray) else value for name, value in values.items()

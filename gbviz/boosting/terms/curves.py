@@ -14,16 +14,14 @@ from gbviz.boosting.terms.basis import Basis, place_knots
 from gbviz.boosting.terms.bins import Sorted, fine_bins, make_bins
 from gbviz.boosting.terms.least_squares import Fitter, LeastSquares, gram
 from gbviz.boosting.terms.penalties import penalty
-from gbviz.boosting.terms.records import index, numbers
+from gbviz.boosting.terms.records import index, numbers, require
 from gbviz.boosting.terms.smoother import penalised, ridge_on_levels
 from gbviz.boosting.terms.weak import Design, Entrants, OnBasis, Shape
 
 TYPICAL_ROWS = 2500  # tuned in benchmarks/accuracy.py
-DF_SHARE = 6
-LEVEL_DF = 1.0
+FUNCTIONS_A_DF = 18  # at that many rows
 CYCLE_PIECES = 12  # for learners that have no setting for knots
 LOOK_BACK = 8  # trend spans
-KNOTS_BY_ROWS = 0.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,6 +61,7 @@ class Curve(OnBasis):
     @classmethod
     def from_record(cls, record: dict[str, Any], shape: Shape) -> Self:
         basis = shape.bases[index(record["basis"], 0, len(shape.bases))]
+        require(isinstance(basis, Basis))
         return cls(basis, numbers(record["coefficients"], (shape.outputs, basis.size)))
 
 
@@ -96,19 +95,19 @@ def curves(
     for j in inputs:
         column = Sorted.of(problem.x[j], problem.weights)
         if problem.columns[j].levels:
-            fitters.append(_levels(problem, j, column, df and df * LEVEL_DF))
+            fitters.append(_levels(problem, j, column, df))
         else:
             basis = _line(problem, j, column, family) if straight else _spline(problem, j, column, settings)
             kind = Line if basis.own_size == 2 and straight else Curve
             fitters.append(_curve(kind, problem, basis, column, df, settings.knot_placement))
-    return LeastSquares(problem, fitters)
+    return LeastSquares(problem, fitters, loosens=settings.df == "auto")
 
 
 def automatic_df(functions: int, problem: Problem) -> float:
     """More rows can pin down more bends, and a feature with few rivals has less noise to win with."""
     varying = int((np.fmax.reduce(problem.x, axis=1) > np.fmin.reduce(problem.x, axis=1)).sum())
-    scale = np.clip((problem.size / TYPICAL_ROWS) ** 0.5, 1 / max(varying, 1), 3)
-    return 2 + functions / DF_SHARE * float(scale)
+    scale = np.clip((problem.size / TYPICAL_ROWS) ** 0.5, 3 / max(varying, 1) ** 2, 9)
+    return 2 + functions / FUNCTIONS_A_DF * float(scale)
 
 
 def cycle_basis(j: int, period: float, pieces: int, degree: int, has_missing: bool) -> Basis:

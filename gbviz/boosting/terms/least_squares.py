@@ -1,7 +1,8 @@
 """The contest between terms that are fitted to the residuals by least squares on a basis."""
 
 from collections import Counter
-from dataclasses import dataclass
+from copy import copy
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -40,6 +41,9 @@ class Fitter:
     def size(self) -> int:
         return self.smoother.directions.shape[-1]
 
+    def with_smoother(self, smoother: Smoother) -> "Fitter":
+        return self if smoother is self.smoother else replace(self, smoother=smoother)
+
     @cached_property
     def gram(self) -> np.ndarray:
         return gram(self.design, self.cell_weights, self.size)
@@ -56,7 +60,8 @@ class Fitter:
 
 
 class LeastSquares(Entrants):
-    def __init__(self, problem: Problem, fitters: list[Fitter]) -> None:
+    def __init__(self, problem: Problem, fitters: list[Fitter], loosens: bool = True) -> None:
+        self.loosens = loosens
         self.problem, self.fitters, self.terms = problem, fitters, [fitter.term for fitter in fitters]
         self.codes = np.array([fitter.codes for fitter in fitters])
         self.offsets = np.cumsum([0, *(len(fitter.cell_weights) for fitter in fitters)])
@@ -72,9 +77,7 @@ class LeastSquares(Entrants):
             np.concatenate(lengths).astype(np.uint32),
             np.concatenate(heights),
         )
-        scorers = [fitter.smoother.scorer for fitter in fitters]
-        self.ranks = np.array([len(scorer) if scorer.ndim == 2 else -1 for scorer in scorers])
-        self.scorers = np.concatenate([scorer.ravel() for scorer in scorers])
+        self._use([fitter.smoother for fitter in fitters])
         self.monotone = [
             k for k, term in enumerate(self.terms) if any(problem.columns[j].direction for j in term)
         ]
@@ -82,7 +85,21 @@ class LeastSquares(Entrants):
     def contest(self, g: np.ndarray) -> Contest:
         return self.contest_from(self.basis_sums(g))
 
-    def follower(self) -> Follower:
+    def _use(self, smoothers: list[Smoother]) -> None:
+        scorers = [smoother.scorer for smoother in smoothers]
+        self.smoothers, self.scorers = smoothers, np.concatenate([scorer.ravel() for scorer in scorers])
+        self.ranks = np.array([len(scorer) if scorer.ndim == 2 else -1 for scorer in scorers])
+
+    def loosened(self, factor: float) -> "LeastSquares":
+        looser = copy(self)
+        if self.loosens:
+            looser._use([smoother.loosened(factor) for smoother in self.smoothers])
+        return looser
+
+    def follower(self, earlier: Follower | None) -> Follower:
+        if isinstance(earlier, RunningSums) and earlier.entrants.codes is self.codes:
+            earlier.entrants = self
+            return earlier
         return RunningSums(self)
 
     def basis_sums(self, g: np.ndarray) -> np.ndarray:
@@ -93,12 +110,12 @@ class LeastSquares(Entrants):
         gains, held = _gains(self.scorers, self.ranks, self.starts, sums), {}
         for k in self.monotone:
             fitter, own = self.fitters[k], sums[:, self.starts[k] : self.starts[k + 1]]
-            held[k] = _made_monotone(fitter.smoother.solve(own), fitter, self.problem)
+            held[k] = _made_monotone(self.smoothers[k].solve(own), fitter, self.problem)
             gains[k] = np.sum(held[k] * (2 * own - held[k] @ fitter.gram))
 
         def candidate(k: int) -> OnBasis:
             fitter, own = self.fitters[k], sums[:, self.starts[k] : self.starts[k + 1]]
-            return fitter.blank.with_coefficients(held[k] if k in held else fitter.smoother.solve(own))
+            return fitter.blank.with_coefficients(held[k] if k in held else self.smoothers[k].solve(own))
 
         return Contest(self.terms, gains, candidate)
 
@@ -119,7 +136,7 @@ class RunningSums:
 
     def _shifted(self, shift: Shift) -> np.ndarray | None:
         weak, entrants = shift.weak, self.entrants
-        if not isinstance(weak, OnBasis):
+        if not (isinstance(weak, OnBasis) and self.sums.size):
             return None
         self.shifts += 1
         if (products := self.cross_products.get(key := weak.merges_by)) is None:

@@ -4,12 +4,10 @@ import numpy as np
 
 from gbviz.boosting.terms.basis import Basis
 
-MODE = "prior"
-REACH = 0.3
-ROUGH = 1.0
-TREND = 1e6
-GAP_POWER = 0.0
-CYCLE_ROUGH = 0.3
+TAIL_GAPS = 4  # the free line treats no gap between knots as wider than this many usual ones
+BEND_REACH = 0.3  # of the knots: how far a change of slope tends to last
+JAGGED = 30.0  # the variance of a rise that is all its own, over that of one shared with its neighbours
+CYCLE_RISES = 0.3
 
 
 def penalty(basis: Basis, placement: str) -> np.ndarray:
@@ -18,28 +16,25 @@ def penalty(basis: Basis, placement: str) -> np.ndarray:
     if basis.period:
         rises = functions - np.roll(functions, 1, axis=0)
         bends = rises - np.roll(rises, 1, axis=0)
-        return bends.T @ bends + CYCLE_ROUGH * rises.T @ rises
+        return bends.T @ bends + CYCLE_RISES * rises.T @ rises
     rises = np.diff(functions, axis=0)
     if basis.degree == 0:
         return rises.T @ rises
     if basis.own_size == 2 or (placement == "uniform" and not basis.look_back):
-        bends = np.diff(rises, axis=0)
+        bends = np.diff(rises, axis=0)  # as in mboost
         return bends.T @ bends
-    gaps = basis.knots[basis.degree + 1 : -1] - basis.knots[1 : basis.own_size]
-    if MODE == "old":
-        gaps = gaps[:, None]
-        spans = gaps[:-1] + gaps[1:]
-        d = (
-            (rises[1:] * gaps[:-1] - rises[:-1] * gaps[1:])
-            / spans
-            * (np.median(spans) / spans).clip(1 / 30, 30)
-        )
-        return d.T @ d
-    places = np.arange(len(gaps)) / len(gaps)
-    sizes = (gaps / np.median(gaps)).clip(1 / 30, 30) ** GAP_POWER
-    covariance = np.exp(-np.abs(places[:, None] - places) / REACH) + ROUGH * np.eye(len(gaps))
-    precision = np.linalg.inv(covariance * np.outer(sizes, sizes))
-    line = gaps / gaps.mean()
+    return rises.T @ _precision_of_rises(basis) @ rises
+
+
+def _precision_of_rises(basis: Basis) -> np.ndarray:
+    """Rises are expected to follow a straight line, which levels off where the data thins out.
+
+    Penalising rises, and not bends, keeps a curve from swinging across a gap or chasing a few far rows.
+    """
+    gaps = basis.knots[basis.degree + 1 : -1] - basis.knots[1 : basis.own_size]  # between Greville abscissae
+    gaps = gaps / np.median(gaps)
+    places, sizes = np.arange(len(gaps)) / len(gaps), gaps.clip(1 / 30, 30) ** 0.25
+    covariance = np.exp(-np.abs(places[:, None] - places) / BEND_REACH) + JAGGED * np.eye(len(gaps))
+    precision, line = np.linalg.inv(covariance * np.outer(sizes, sizes)), gaps.clip(0, TAIL_GAPS)
     along = precision @ line
-    precision -= np.outer(along, along) / (line @ along + 1 / TREND)
-    return rises.T @ precision @ rises
+    return precision - np.outer(along, along) / (line @ along)

@@ -14,6 +14,7 @@ from gbviz.boosting.terms.weak import Contest, Entrants
 
 WEIGHT, SUMS = 0, 1  # a histogram's fields
 MAX_BINS = 255
+MANY_LEVELS = 8
 NEGLIGIBLE = 1e-13  # of a node's own score: rounding alone must not split a pure node
 LARGEST_LEAST_LEAF = 0.1  # of all rows, so that a small table can still be split
 
@@ -66,7 +67,7 @@ class Trees(Entrants):
             count, means, sides = _grow(nodes, j, self.depth, root, pulls, self.weights, layout)
             return Tree(nodes[:count].copy(), means[:count].copy(), sides.copy())
 
-        return Contest(self.terms, _gains(root, layout), candidate)
+        return Contest(self.terms, _gains(root, layout, _noise(pulls, self.weights, None, layout)), candidate)
 
 
 def _bins(problem: Problem, j: int) -> Bins:
@@ -83,7 +84,7 @@ def _bins(problem: Problem, j: int) -> Bins:
 
 @kernel
 def _best_split(
-    histogram: np.ndarray, j: int, layout: Layout, order: np.ndarray, scores: np.ndarray
+    histogram: np.ndarray, j: int, layout: Layout, noise: float, order: np.ndarray, scores: np.ndarray
 ) -> tuple[float, int, int, bool]:
     """The gain, how many bins go left, how many are filled, and whether missing values go right.
 
@@ -126,7 +127,24 @@ def _best_split(
                 least, layout.no_weight
             ):
                 best, cut, missing_right = scores[k] / (left * (total - left)), k + 1, not missing_left
+    # The best split of many levels explains 2/π of their noise, so it must do clearly better than that.
+    if is_category and filled > MANY_LEVELS and best * total < (0.64 * filled + 3 * filled**0.5) * noise:
+        cut = 0
     return (best * total if cut else 0.0), cut, filled, missing_right
+
+
+@kernel
+def _noise(pulls: np.ndarray, weights: np.ndarray, rows: np.ndarray | None, layout: Layout) -> float:
+    """The mean of g² over `rows`, or all rows. Only a category of many levels needs it."""
+    if layout.levels.max() <= MANY_LEVELS:
+        return 0.0
+    squares = total = 0.0
+    for i in range(len(weights) if rows is None else len(rows)):
+        row = i if rows is None else rows[i]
+        total += weights[row]
+        for output in range(len(pulls)):
+            squares += pulls[output, row] ** 2 / weights[row]
+    return squares / total
 
 
 @kernel
@@ -149,14 +167,14 @@ def _order_levels(bins: np.ndarray, order: np.ndarray, keys: np.ndarray) -> None
 
 
 @kernel
-def _gains(histogram: np.ndarray, layout: Layout) -> np.ndarray:
+def _gains(histogram: np.ndarray, layout: Layout, noise: float) -> np.ndarray:
     gains, order, scores = (
         np.empty(len(layout.levels)),
         np.empty(len(histogram), np.uint32),
         np.empty(len(histogram)),
     )
     for j in range(len(gains)):
-        gains[j] = _best_split(histogram, j, layout, order, scores)[0]
+        gains[j] = _best_split(histogram, j, layout, noise, order, scores)[0]
     return gains
 
 
@@ -168,7 +186,7 @@ def _split(
     node, order, scores = nodes[at], np.empty(len(histogram), np.uint32), np.empty(len(histogram))
     first, j = layout.offsets[node.input], np.int64(node.input)
     bins = histogram[first : layout.offsets[j + 1]]
-    node.gain, cut, filled, missing_right = _best_split(histogram, j, layout, order, scores)
+    node.gain, cut, filled, missing_right = _best_split(histogram, j, layout, 0.0, order, scores)
     is_right = np.zeros(len(bins), np.bool_)
     is_right[-1] = missing_right
     for k in range(filled):
@@ -291,7 +309,8 @@ def _grow(
         at, depth, first, end = stack[top, 0], stack[top, 1], stack[top, 2], stack[top, 3]
         node, histogram, j = nodes[at], histograms[top], root_input
         if at > 0:
-            gains = _gains(histogram, layout)
+            noise = _noise(pulls, weights, rows[first:end], layout)
+            gains = _gains(histogram, layout, noise)
             j = gains.argmax()
             if gains[j] == 0:
                 top -= 1

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -14,6 +13,9 @@ from gbviz.boosting.terms.least_squares import Fitter
 from gbviz.boosting.terms.records import index, number, numbers, require
 from gbviz.boosting.terms.smoother import Smoother
 from gbviz.boosting.terms.weak import Design, OnBasis, Shape
+
+CLOSE = 0.9  # the correlation from which two inputs are twins
+MOST_TWINS = 60
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,53 +90,36 @@ class Gap(OnBasis):
         )
 
 
-CLOSE = 0.9  # the correlation from which two inputs are twins
-MOST_TWINS = 60
+def find_twins(problem: Problem, inputs: list[int], lines_continue: bool) -> list[Gap]:
+    """The closest pairs among those inputs that are plain numbers without gaps."""
+    inputs, shares = [j for j in inputs if _is_plain(problem, j)], problem.weights / problem.size
+    z = problem.x[inputs]
+    lows, highs, means = z.min(axis=1), z.max(axis=1), z @ shares
+    z -= means[:, None]
+    scales = np.sqrt(z**2 @ shares)
+    z *= np.sqrt(shares) / scales[:, None]
+    correlations = z @ z.T
+    a, b = np.nonzero(np.triu((np.abs(correlations) > CLOSE) & (np.abs(correlations) < 1 - 1e-9), 1))
+    closest = np.argsort(-np.abs(correlations[a, b]), kind="stable")[:MOST_TWINS]
+
+    def line(k: int) -> Basis:
+        share, knots = (means[k] - lows[k]) / (highs[k] - lows[k]), np.repeat([lows[k], highs[k]], 2)
+        return Basis(inputs[k], knots, 1, False, lines_continue, average=np.array([1 - share, share]))
+
+    return [
+        Gap(line(k), line(other), float(correlations[k, other] * scales[other] / scales[k]), np.empty(0))
+        for k, other in zip(a[closest], b[closest], strict=True)
+    ]
 
 
-class Twins:
-    """The pairs of plain, complete numeric inputs that nearly repeat each other."""
-
-    def __init__(self, problem: Problem, inputs: list[int], lines_continue: bool) -> None:
-        self.problem, self.lines_continue = problem, lines_continue
-        self.inputs = [j for j in inputs if _is_plain(problem, j)]
-        x, self.shares = problem.x[self.inputs], problem.weights / problem.size
-        self.means = x @ self.shares
-        self.scales = np.sqrt((x - self.means[:, None]) ** 2 @ self.shares)
-
-    @cached_property
-    def _correlations(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        z = (self.problem.x[self.inputs] - self.means[:, None]) / self.scales[:, None]
-        matrix = (z * self.shares) @ z.T
-        a, b = np.nonzero(np.triu((np.abs(matrix) > CLOSE) & (np.abs(matrix) < 1 - 1e-9), 1))
-        closest = np.argsort(-np.abs(matrix[a, b]), kind="stable")[:MOST_TWINS]
-        return a[closest], b[closest], matrix[a, b][closest]
-
-    @cached_property
-    def blanks(self) -> list[Gap]:
-        return [
-            Gap(self._basis(a), self._basis(b), float(r * self.scales[b] / self.scales[a]), np.empty(0))
-            for a, b, r in zip(*self._correlations, strict=True)
-        ]
-
-    def _basis(self, k: int) -> Basis:
-        x = self.problem.x[self.inputs[k]]
-        low, high = x.min(), x.max()
-        share = (self.means[k] - low) / (high - low)
-        knots = np.array([low, low, high, high])
-        return Basis(
-            self.inputs[k], knots, 1, False, self.lines_continue, average=np.array([1 - share, share])
-        )
-
-
-def gap_fitter(problem: Problem, blank: Gap, gaps: np.ndarray) -> Fitter:
-    bins = fine_bins(Sorted.of(gaps, problem.weights), problem.weights)
+def gap_fitter(problem: Problem, blank: Gap) -> Fitter:
+    bins = fine_bins(Sorted.of(blank.gap(Rows(problem.x))[0], problem.weights), problem.weights)
     heights = np.nan_to_num(bins.centres)
     design = Design(np.zeros((len(heights), 1), np.uint32), heights[:, None])
-    smoother = Smoother(np.array([[(bins.weights @ heights**2) ** -0.5]]), np.ones(1))
+    smoother = Smoother(np.array([[(bins.weights @ heights**2 + 1e-300) ** -0.5]]), np.ones(1))
     return Fitter(blank, bins.codes, bins.weights, design, smoother, ())
 
 
 def _is_plain(problem: Problem, j: int) -> bool:
     about, x = problem.columns[j], problem.x[j]
-    return not (about.levels or about.period or about.trend_span) and bool(x.min() < x.max())
+    return not (about.levels or about.period or about.trend_span) and bool(x.max() - x.min() > 1e-100)

@@ -129,6 +129,10 @@ class Entrants:
     def contest(self, g: np.ndarray) -> Contest:
         raise NotImplementedError
 
-    def follower(self) -> Follower:
-        """Holds the contests of one run in order, and may keep running sums to do that faster."""
+    def loosened(self, factor: float) -> "Entrants":
+        """The same entrants, with any automatic penalty divided by `factor`."""
+        return self
+
+    def follower(self, earlier: Follower | None) -> Follower:
+        """Holds the contests of one run in order. It may keep running sums, and take over `earlier` ones."""
         return lambda g, shift: self.contest(g)
