@@ -24,6 +24,8 @@ class Column(NamedTuple):
 
 
 def holds(condition: Condition, values: np.ndarray) -> np.ndarray:
+    if condition.missing:
+        return np.isnan(values)
     if condition.levels is not None:
         return np.isin(values, list(condition.levels))
     return (values > condition.low) & (values <= condition.high)
@@ -46,20 +48,37 @@ class PairContrast(NamedTuple):
 def contrast(column: Column, effect: np.ndarray, y: np.ndarray, w: np.ndarray) -> Contrast | None:
     """`effect`, `y` and `w` are (rows,). None if too few rows differ."""
     known = ~np.isnan(column.values)
-    values, effect, y, w = (array[known] for array in (column.values, effect, y, w))
+    by_value, merit = _along_values(
+        column._replace(values=column.values[known]), effect[known], y[known], w[known]
+    )
+    if min(known.sum(), (~known).sum()) < max(LEAST_ROWS, LEAST_SHARE * len(y)):
+        return by_value
+    gap = np.average(effect[~known], weights=w[~known]) - np.average(effect[known], weights=w[known])
+    if gap**2 * w[known].sum() * w[~known].sum() / w.sum() <= merit:
+        return by_value
+    no_value = Condition(column.j, np.inf, np.inf, None if column.is_ordered else frozenset(), missing=True)
+    return _observed(no_value, column.values, y, w, gap)
+
+
+def _along_values(
+    column: Column, effect: np.ndarray, y: np.ndarray, w: np.ndarray
+) -> tuple[Contrast | None, float]:
+    """The best contrast among rows that have a value, "
+    "and the sum of squares of the effect that it accounts for."""
+    values = column.values
     if not len(values):
-        return None
-    bins, subsets, members = _candidates(column._replace(values=values), effect)
+        return None, 0
+    bins, subsets, members = _candidates(column, effect)
     rows, weight, total = (members @ np.bincount(bins, by) for by in (None, w, w * effect))
     is_fair = np.minimum(rows, len(y) - rows) >= max(LEAST_ROWS, LEAST_SHARE * len(y))
     inside, outside = (np.where(is_fair, side, np.inf) for side in (weight, w.sum() - weight))
     gap = total / inside - (w @ effect - total) / outside
     merit = gap**2 * weight * (w.sum() - weight) / _wordiness(subsets)
     if not merit.max() > 0:
-        return None
+        return None, 0
     # A cut can be said from either side, and the side with fewer rows is the news.
     best = min(np.flatnonzero(merit >= merit.max() * (1 - 1e-9)), key=lambda k: rows[k])
-    return _observed(subsets[best], values, y, w, gap[best])
+    return _observed(subsets[best], values, y, w, gap[best]), merit[best] / w.sum()
 
 
 def pair_contrast(

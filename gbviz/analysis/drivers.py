@@ -4,6 +4,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from scipy.special import ndtri
 
 from gbviz.analysis.assessment import Assessment
 from gbviz.analysis.contrasts import Column, Contrast, PairContrast, contrast, pair_contrast
@@ -13,6 +14,7 @@ from gbviz.boosting.problem import Term
 from gbviz.modelling.bands import rows_near
 
 SAMPLED_CELLS = 2000  # rows × outputs over which an effect is averaged
+LUCKY_FEATURES = 0.25  # how many useless ones may be expected to pass as real, at most
 WORTH_SAYING = 0.1  # of the strongest term's effect
 PAIR_WORTH = 0.6  # a pair takes longer to say
 MOST_FINDINGS = 5
@@ -63,7 +65,9 @@ class Drivers:
         groups = twin_groups(self.data)
         if self.assessment.is_tested:
             found = self.assessment.at.importance_of(groups)
-            real = found.real & (not self.assessment.lacks_skill)
+            # Among many features some would pass by luck, so the bar rises with their number.
+            stands_out = found.rises > ndtri(1 - LUCKY_FEATURES / len(groups)) * found.standard_errors
+            real = found.real & stands_out & (not self.assessment.lacks_skill)
             drivers = map(Driver, groups, found.rises, found.standard_errors, real)
         else:
             shares = np.zeros(len(self.data.features))

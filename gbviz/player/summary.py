@@ -16,6 +16,7 @@ from gbviz.present.findings import finding_sentences, noise_note
 from gbviz.present.importance import importance_panel
 from gbviz.present.reporters import reporter_of
 from gbviz.present.theme import Panel
+from gbviz.present.words import listed
 from gbviz.tables.read import Reading
 
 LEGEND = (
@@ -37,7 +38,13 @@ def summary_html(drivers: Drivers, setup: Setup, reading: Reading, title: str) -
     if findings:
         findings.append(f'<p class="small">{LEGEND} {escape(noise_note(drivers))}</p>')
     else:
-        findings = ["<p>No feature parts the rows in a way that can be told from noise.</p>"]
+        names = listed([drivers.model.features[j] for driver in real for j in driver.features], MOST_DRIVERS)
+        text = (
+            f"The predictions rest on {names}, with no one dividing line."
+            if real
+            else "None can be told from noise."
+        )
+        findings = [f"<p>{escape(text)}</p>"]
     scored = []
     if not result.lacks_skill:
         scored.append([replace(one, height=16) for one in reporter.score_panels(result, aggregated=True)])

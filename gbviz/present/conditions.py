@@ -88,7 +88,7 @@ def _roundest(feature: Input, inside: float, outside: float) -> float:
     outwards = math.ceil if outside > inside else math.floor
     top = math.floor(math.log10(max(abs(inside), abs(outside))))
     units = TIME_UNITS if feature.is_date else CYCLE_UNITS.get(feature.part or "")
-    for unit in units or (10.0**power for power in range(top, top - 12, -1)):
+    for unit in units or (10.0**power for power in range(top + 1, top - 12, -1)):
         value = float(f"{outwards(round(inside / unit, 9)) * unit:.15g}")
         if min(inside, outside) <= value <= max(inside, outside) and value != outside:
             return value

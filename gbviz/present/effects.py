@@ -68,7 +68,7 @@ def large_effect_panel(drivers: Drivers, term: Term) -> Panel:
     outputs = reporter.drawn_outputs
     sketch = _sketch(drivers, reporter, term, outputs, MANY_LEVELS)
     return _panel(
-        drivers, sketch, _observed(drivers, sketch, outputs) if len(term) == 1 else [], [], TALL + 3
+        drivers, sketch, _observed(drivers, sketch, outputs) if len(term) == 1 else [], [], TALL - 2
     )
 
 

@@ -4,6 +4,7 @@ import numpy as np
 
 from gbviz.analysis import measures
 from gbviz.analysis.assessment import Assessment
+from gbviz.modelling.inputs import DAY
 from gbviz.present.axes import FeatureAxis
 from gbviz.present.ranges import union, window
 from gbviz.present.theme import (
@@ -24,6 +25,7 @@ from gbviz.present.theme import (
 from gbviz.present.words import percent
 
 MOST_DOTS = 2000
+MOST_STEPS = 200
 LEAST_IN_A_GROUP = 5
 SHARE = {"tickformat": ".0%", "hoverformat": ".1%", "zeroline": False}
 
@@ -135,19 +137,19 @@ def forecasts_panel(result: Assessment) -> Panel:
         FeatureAxis(result.data.features[series.date], stamps),
         np.unique(stamps, return_inverse=True)[1],
     )
-    steps //= steps.max() // MOST_DOTS + 1
+    if steps.max() > MOST_STEPS:  # by whole days or weeks, so that those cycles do not blot the chart
+        spans = (DAY * days for days in (1, 7, 28, 364) if np.ptp(stamps) / (DAY * days) <= MOST_STEPS)
+        steps = ((stamps - stamps.min()) // next(spans, np.ptp(stamps) / MOST_STEPS)).astype(int)
     curves = [("Actual", DATA, result.actual[0]), ("Forecast", HELD_OUT, result.predicted[0])]
     if result.last_year is not None:
         curves.insert(1, ("A year before", RESIDUAL, result.last_year))
-    traces, heights = [], []
+    traces, heights, least = [], [], int(0.9 * np.median(np.unique(steps, return_counts=True)[1]))
     for name, colour, values in curves:
-        means = measures.grouped(steps, stamps, values, result.weights)
+        means = measures.grouped(steps, stamps, values, result.weights, least)
         traces.append(line(along.place(means.x), means.y, colour, name, 1 if colour == RESIDUAL else 1.6))
         heights.append(means.y)
     chart = figure(
         traces, along.layout(titled=False), axis(result.model.target.name, window(np.concatenate(heights)))
     )
-    averaged = " Rows are averaged." if len(stamps) > steps.max() + 1 else ""
-    return panel(
-        "Forecasts of the latest rows", chart, f"Each stretch is forecast from the rows before it.{averaged}"
-    )
+    averaged = " Neighbouring rows are averaged." if len(stamps) > steps.max() + 1 else ""
+    return panel("Forecasts of the latest rows", chart, f"Each from the rows before it.{averaged}")

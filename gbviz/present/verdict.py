@@ -62,12 +62,13 @@ def _last_year(result: Assessment, reporter: Reporter) -> str:
     if not reporter.can_be_set_beside_last_year or result.last_year is None:
         return ""
     ours, theirs, rows = result.beside_last_year(measures.mean_absolute)
-    where = "" if rows == len(result.rows) else f"On the {count(rows, 'row')} that have one, "
-    text = (
-        f"{where}{'the' if where else 'The'} same period last year misses by {reporter.amount(theirs)}, "
-        f"and the model by {reporter.amount(ours)}"
+    outcome = ", so by this measure it does better than the model" if theirs < ours else ""
+    if rows == len(result.rows):
+        return f"The same period last year misses by {reporter.amount(theirs)}{outcome}."
+    return (
+        f"On the {count(rows, 'row')} that have one, the model misses by {reporter.amount(ours)} and "
+        f"the same period last year by {reporter.amount(theirs)}{outcome}."
     )
-    return f"{text}." if ours <= theirs else f"{text}, so by this measure last year’s values did better."
 
 
 def score_table(result: Assessment, threshold: float = 0.5) -> tuple[list[str], list[list[str]]]:

@@ -44,6 +44,8 @@ def rows_where(table, condition):
     }.items():
         if match := re.fullmatch(pattern, said):
             return test(*(value(text) for text in match.groups() if text)), column.notna()
+    if said == "missing":
+        return column.isna(), np.ones(len(table), bool)
     labels = re.split(", | or ", said)
     return column.isin(
         [value(text) for text in labels] if column.dtype.kind in "fiM" else labels
@@ -120,6 +122,15 @@ def test_a_reversal_is_owned_up_to():
     table["Days"] = 3 * ill - table.Dose + rng.normal(size=2000)
     illness, dose = finding_sentences(Drivers(assessed(table, "Days", pairs=0)))
     assert ("the opposite" in illness, "the opposite" in dose) == (False, True)
+
+
+def test_a_missing_value_can_be_the_finding():
+    rng = np.random.default_rng(0)
+    table = pd.DataFrame({"Income": np.where(rng.random(500) < 0.3, np.nan, rng.random(500))})
+    table["Debt"] = 3 * table.Income.isna() + rng.normal(size=500)
+    [sentence] = finding_sentences(Drivers(assessed(table, "Debt")))
+    assert sentence.startswith("Where Income is missing")
+    check(table, "Debt", sentence)
 
 
 def test_a_model_without_skill_has_no_findings():
