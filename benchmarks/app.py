@@ -84,6 +84,8 @@ def redraw(browser: Browser, url: str, picture: str, slider: str = "Knots") -> f
     page, times = visitor.page, []
     page.wait_for_function(picture)
     for k in range(7):
+        if picture == OUR_PICTURE:
+            visitor.settle()  # the last change's folds would draw a picture too
         page.wait_for_timeout(1500)
         page.evaluate(
             f"picture => {{ window.timing = ({REDRAW.replace('FRAME', FRAME)})(picture) }}", picture
@@ -113,8 +115,8 @@ def player(browser: Browser, name: str, url: str) -> None:
 
 
 def waiting(browser: Browser, folder: str) -> None:
-    def compare(work: str, ours: float, minimal: float, target: int) -> None:
-        verdict = f"≤ {target}" + " **missed**" * (ours > target * minimal)
+    def compare(work: str, ours: float, minimal: float, target: float) -> None:
+        verdict = f"≤ {target} **missed**" if ours > target * minimal else f"≤ {target}"
         row(work, f"{ours:.2f}", f"{minimal:.2f}", f"{ours / minimal:.2f}", verdict)
 
     header("Waiting", "gbviz (s)", "Minimal app (s)", "Ratio", "Target")
@@ -131,7 +133,7 @@ def waiting(browser: Browser, folder: str) -> None:
                 f"Changed knots: {label}",
                 redraw(browser, f"{server.url}?sample={name}&round=20", OUR_PICTURE),
                 minimal,
-                2,
+                0.4,
             )
         for name in ("concrete_strength", "bike_rentals"):
             url = f"{server.url}?sample={name}&round=20&learner=tree"
@@ -139,18 +141,24 @@ def waiting(browser: Browser, folder: str) -> None:
                 f"Changed tree depth: {SAMPLES[name]}",
                 redraw(browser, url, OUR_PICTURE, "Tree depth"),
                 minimal,
-                2,
+                0.4,
             )
+    friedman(100_000, 20).to_parquet(path := Path(folder) / "table.parquet")
+    with Server(str(path)) as server:
+        compare("Changed knots: 100,000 × 20", redraw(browser, server.url, OUR_PICTURE), minimal, 1)
 
 
 def playing(browser: Browser, folder: str) -> None:
     header("Player", "Playing (fps)", "Dragging (fps)", "Median step (ms)", "95% of steps (ms)", "Sent (MB)")
     with Server() as server:
         for name, query in {
-            "Global temperature": "",
+            "Global temperature": "sample=global_temperature",
             "Concrete strength": "sample=concrete_strength",
+            "Bike rentals, with pairs": "sample=bike_rentals",
+            "Penguins, three classes": "sample=penguins&target=Species",
+            "Daily births, over time": "sample=daily_births",
             "Bike rentals, trees": "sample=bike_rentals&learner=tree",
-            "Bike rentals, 10,000 rounds": "sample=bike_rentals&rounds=10000",
+            "Bike rentals, 10,000 rounds": "sample=bike_rentals&rounds=10000&validation=0.2",
             "Spiral surface, 5,000 rows": "sample=spiral&size=5000&learner=tree",
             "Three runs compared": "lesson=degree&rounds=1000&df=auto&size=2000",
         }.items():

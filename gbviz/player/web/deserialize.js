@@ -16,11 +16,17 @@ export class Moving {
     Object.assign(this, description);
   }
 
+  // Which frame shows at a round, or -1 before the first.
+  frameAt(round) {
+    const { offsets, rounds } = this.frames;
+    const shown = Math.max(round - this.lag, 0);
+    return rounds ? rounds.findLastIndex((from) => from <= shown) : Math.min(shown, offsets.length - 1);
+  }
+
   // Gives null if there is nothing to show yet.
   at(round) {
-    const { codes, width, offsets, scales, rounds } = this.frames;
-    const shown = Math.max(round - this.lag, 0);
-    const m = rounds ? rounds.findLastIndex((from) => from <= shown) : Math.min(shown, offsets.length - 1);
+    const { codes, width, offsets, scales } = this.frames;
+    const m = this.frameAt(round);
     if (m < 0) return null;
     const numbers = new Float64Array(this.stop - this.start);
     for (let i = 0; i < numbers.length; i++) {

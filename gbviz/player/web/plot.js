@@ -53,8 +53,8 @@ export class Plot {
   }
 
   fitted(width, height) {
-    const layout = { ...styledLayout(this.chart.figure.layout, this.style), width, height };
-    if (this.yAxis) Object.assign(layout.yaxis, styled(this.yAxis, this.style));
+    const own = this.chart.figure.layout;
+    const layout = { ...styledLayout({ ...own, yaxis: this.yAxis ?? own.yaxis }, this.style), width, height };
     for (const [name, range] of Object.entries(this.zoomed ?? {})) {
       layout[name].range = [...range];
       // Plotly can choose new ticks for a plain scale.
@@ -72,7 +72,7 @@ export class Plot {
     this.layout ??= this.fitted(Math.max(this.root.clientWidth, 50), Math.max(this.root.clientHeight, 50));
     if (!this.sketched && this.plotted !== this.layout) this.replot();
     const painted = this.resting ? [] : this.traces.filter((trace) => this.sketched || moves(trace));
-    this.root.classList.toggle("gb-moving", painted.length > 0);
+    this.hideMoving(painted.length > 0);
     this.root.classList.toggle("gb-sketched", this.sketched);
     if (!painted.length && !this.chart.readings) return this.sketch.clear();
     this.sketch.draw(this.layout, this.sketched, (pen, x, y) => {
@@ -80,6 +80,15 @@ export class Plot {
       if (this.chart.readings && this.round !== null)
         paintCursor(pen, roundPixel(x, this.round), x, y, this.style);
     });
+  }
+
+  // Group by group: a rule in the stylesheet would have the browser restyle every dot.
+  hideMoving(hide) {
+    if (this.root.classList.contains("gb-moving") === hide) return;
+    this.root.classList.toggle("gb-moving", hide);
+    for (const group of this.graph.querySelectorAll('.trace[class*="tracemoving"], .heatmaplayer')) {
+      group.style.display = hide ? "none" : "";
+    }
   }
 
   replot() {

@@ -33,12 +33,18 @@ class Tile {
   measure() {
     const size = { width: this.area.clientWidth, height: this.area.clientHeight };
     if (this.layout?.width === size.width && this.layout.height === size.height) return;
-    const layout = styledLayout(this.chart.figure.layout, this.style, 11);
-    if (sharesScale(this.chart)) Object.assign(layout.yaxis, this.yAxis, { showticklabels: this.labelled });
+    const own = this.chart.figure.layout;
+    const yaxis = sharesScale(this.chart)
+      ? { ...(this.yAxis ?? own.yaxis), showticklabels: this.labelled }
+      : own.yaxis;
+    const layout = styledLayout({ ...own, yaxis }, this.style, 11);
     this.layout = fitLabels({ ...layout, ...size });
   }
 
   show(round) {
+    const frames = this.traces.map(({ y, z }) => (z ?? y).frameAt?.(round)).join();
+    if (frames === this.frames && this.layout === this.drawn) return;
+    Object.assign(this, { frames, drawn: this.layout });
     const traces = this.traces.map((trace) => traceAt(trace, round)).filter(Boolean);
     this.sketch.draw(this.layout, true, (pen, x, y) => paintTraces(pen, traces, x, y));
   }
