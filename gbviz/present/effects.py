@@ -151,8 +151,9 @@ def _sketch(drivers: Drivers, reporter: Reporter, term: Term, outputs: list[int]
         ]
     else:
         grid = points[None]
-        by_output = {k: (name, colour) for k, name, colour in task_of(drivers.model).outputs}
-        looks = [by_output[k] for k in outputs] if len(by_output) > 1 else [("", term_colour(term))]
+        looks = [("", term_colour(term))]
+        if len(drivers.average) > 1:
+            looks = [(reporter.labels[k], task_of(drivers.model).class_colours[k]) for k in outputs]
     effect = drivers.effect(term, grid, outputs)
     parts = [reporter.on_effect_axis(part, drivers.average[outputs, None]) for part in effect[:3]]
     level, low, high, rows = (

@@ -84,6 +84,8 @@ def percent(share: float, digits: int = 2) -> str:
     """With enough figures that a share short of all does not read as 100%."""
     while digits < 5 and share < 1 and number(100 * share, digits) == "100":
         digits += 1
+    if share < 1 and number(100 * share, digits) == "100":
+        return "over 99.999%"
     return f"{number(100 * share, digits)}%" if abs(share) >= 1e-4 or not share else "0.0%"
 
 

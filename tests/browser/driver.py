@@ -15,6 +15,7 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 GBVIZ = [shutil.which("gbviz", path=Path(sys.executable).parent), "--no-browser", "--port"]
+QUICK = "sample=wave&rounds=5"  # for a visit that goes straight on to something else
 PLAYER = "[data-drawn-round]"
 expect.set_options(timeout=30_000)
 

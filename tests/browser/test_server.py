@@ -10,7 +10,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from tests.browser.driver import GBVIZ, Server
+from tests.browser.driver import GBVIZ, QUICK, Server
 
 ROOT = Path(__file__).parents[2]
 STREAMLIT = [
@@ -77,7 +77,7 @@ def test_a_busy_port_or_a_wrong_file_gets_a_sentence():
 
 
 def test_ten_visitors_see_only_their_own_tables(visit):
-    visitors = [visit("rounds=20").upload("table.csv", own_table(k)) for k in range(10)]
+    visitors = [visit(QUICK).upload("table.csv", own_table(k)) for k in range(10)]
     for k, visitor in enumerate(visitors):
         text = visitor.text + visitor.open("Data").text
         assert [other for other in range(10) if f"Out{other}x" in text] == [k]

@@ -9,7 +9,7 @@ import gbviz
 from gbviz.examples.samples import SAMPLES, sample_bytes
 from gbviz.present.words import number
 from gbviz.ui.place import VIEWS
-from tests.browser.driver import Server
+from tests.browser.driver import QUICK, Server
 
 STAGES = ("1 · The residuals", "2 · The contest", "3 · The learner", "4 · The step")
 RNG = np.random.default_rng(0)
@@ -25,7 +25,7 @@ MESSY = (
 
 
 def test_a_messy_upload_plays_and_the_data_view_accounts_for_it(visit):
-    visitor = visit().upload("ventes.csv", MESSY)
+    visitor = visit(QUICK).upload("ventes.csv", MESSY)
     visitor.page.keyboard.press("Space")
     visitor.wait_for_round(2)
     assert "?" not in visitor.page.url
@@ -38,7 +38,7 @@ def test_a_messy_upload_plays_and_the_data_view_accounts_for_it(visit):
 
 
 def test_pasted_cells(visit):
-    visitor = visit().press("Paste cells instead")
+    visitor = visit(QUICK).press("Paste cells instead")
     visitor.page.get_by_role("textbox").fill("面积\t价格\n" + "".join(f"{k}.5\t{k * k}\n" for k in range(20)))
     assert "价格 is" in visitor.press("Use these cells").text
 
@@ -68,7 +68,7 @@ def test_judges_advice_moves_the_view_and_settles(visit):
 
 
 def test_a_reload_restores_the_view(visit):
-    visitor = visit().choose("Table", "Penguins").choose("Class in focus", "Gentoo").slide("Knots", 2)
+    visitor = visit(QUICK).choose("Table", "Penguins").choose("Class in focus", "Gentoo").slide("Knots", 2)
     main = visitor.open("Explain").go_to(17).page.locator(".st-key-body")
     before = main.inner_text()
     visitor.page.reload()
@@ -81,7 +81,7 @@ def test_the_whole_job(visit, tmp_path):
     table = gbviz.read_table(sample_bytes("titanic")).assign(Secret=lambda t: "code-" + t.index.astype(str))
     model = gbviz.fit(table, "Outcome")
     with Server() as own:
-        visitor = visit(url=own.url).upload("passengers.csv", table.to_csv(index=False).encode())
+        visitor = visit(QUICK, url=own.url).upload("passengers.csv", table.to_csv(index=False).encode())
         before, after = (number(100 * model.predict(rows)[0]) for rows in (table, table.assign(Sex="Male")))
         assert f"{before}%" in visitor.open("Explain").open("One row").text
         assert f"before {before}%, after {after}%" in visitor.choose("Value of feature 2", "Male").text
@@ -127,7 +127,7 @@ def test_users_text_stays_text(visit, tmp_path):
     table[names[3]] = np.where(
         table[names[0]] + (table[names[1]] == labels[0]) + RNG.normal(size=60) / 3 > 0.5, *labels
     )
-    visitor = visit().upload("_a_ <u>b.csv", table.to_csv(index=False).encode()).go_to(3)
+    visitor = visit(QUICK).upload("_a_ <u>b.csv", table.to_csv(index=False).encode()).go_to(3)
     page, seen = visitor.page, {}
 
     def look(where, page=page):
@@ -151,11 +151,8 @@ def test_users_text_stays_text(visit, tmp_path):
                 visitor.settle()
                 look(part)
         look(view)
-    assert all(
-        name in seen[where]
-        for name in names[:3]
-        for where in ("Data", "Effects", "One row", "Predict", STAGES[1])
-    )
+    places = ("Data", "Effects", "One row", "Predict", STAGES[1])
+    assert [(name, where) for name in names[:3] for where in places if name not in seen[where]] == []
     assert all(name in seen[where] for name in (names[0], names[2]) for where in ("Watch", "Importance"))
     assert all(text in seen[where] for text in (names[3], *labels) for where in ("Watch", "Data"))
     assert all(f"Really {label}" in seen["Judge"] for label in labels)
@@ -170,17 +167,17 @@ def test_users_text_stays_text(visit, tmp_path):
 
 def test_a_changed_file_or_setting_cancels_a_long_fit(visit):
     big = pd.DataFrame(RNG.normal(size=(60_000, 12)).round(3)).add_prefix("c").to_csv(index=False).encode()
-    visitor = visit().upload("t.csv", b"\n".join(big.split(b"\n")[:30]))
+    visitor = visit(QUICK).upload("t.csv", b"\n".join(big.split(b"\n")[:7]))
     page = visitor.choose("Weak learner", "Decision tree").page
     page.get_by_role("spinbutton", name="Rounds").fill("10000")
     page.keyboard.press("Enter")
     visitor.settle()
-    page.locator(".st-key-upload input[type=file]").set_input_files(
+    page.locator(".st-key-upload :visible > input[type=file]").set_input_files(
         {"name": "t.csv", "mimeType": "text/csv", "buffer": big}
     )
     expect(page.get_by_text("Fitting round")).to_be_visible()
     expect(visitor.player).to_be_visible()
-    other = visit("sample=wave&rounds=20").press("Next round")
+    other = visit(QUICK).press("Next round")
     assert other.round == 1
     expect(page.get_by_text("Fitting round")).to_be_visible()
     visitor.upload("t.csv", b"Width,Height\n" + b"".join(b"%d.5,%d\n" % (k, k % 9) for k in range(30)))

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from playwright.sync_api import expect
 
-from tests.browser.driver import Server
+from tests.browser.driver import QUICK, Server
 
 
 def shops(seed=0, rows=60):
@@ -45,13 +45,13 @@ def test_files_come_and_go_with_data_open(visit):
 
 
 def test_save_and_reopen(visit, tmp_path):
-    visitor = visit().upload("shops.csv", csv(shops())).open("Compare").press("Pin this run")
+    visitor = visit(QUICK).upload("shops.csv", csv(shops())).open("Compare").press("Pin this run")
     visitor.choose("Weak learner", "Decision tree").choose("Loss", "Absolute").go_to(14)
     titles = visitor.page.locator(".gb-panel h3").all_inner_texts()
     saved = visitor.open("Share").go_to(9).download("Save this work (has your data inside)")
     (tmp_path / "demo.gbviz").write_bytes(saved)
     with Server("demo.gbviz", cwd=tmp_path) as tomorrow:
-        for reopened in (visit().upload("demo.gbviz", saved), visit(url=tomorrow.url)):
+        for reopened in (visit(QUICK).upload("demo.gbviz", saved), visit(url=tomorrow.url)):
             assert (reopened.value("Table"), reopened.round) == ("Yours: shops.csv", 9)
             assert reopened.open("Compare").page.locator(".gb-panel h3").all_inner_texts() == titles
             assert reopened.round == 14
@@ -68,7 +68,7 @@ def sleep_for(visitor, seconds):
 
 
 def sleeper(visit, url):
-    visitor = visit(url=url)
+    visitor = visit(QUICK, url=url)
     visitor.page.add_init_script(
         """const Real = WebSocket;
         window.WebSocket = class extends Real {
@@ -124,7 +124,7 @@ def test_a_reload_keeps_the_place_and_back_is_not_cluttered(visit):
 
 
 def test_lessons_by_keyboard_and_a_banner_that_knows_when_to_go(visit):
-    visitor = visit()
+    visitor = visit(QUICK)
     visitor.page.get_by_role("button", name="Lessons").press("Enter")
     visitor.settle().page.keyboard.press("ArrowDown")
     visitor.page.keyboard.press("Enter")
@@ -136,7 +136,7 @@ def test_lessons_by_keyboard_and_a_banner_that_knows_when_to_go(visit):
 
 
 def test_a_saved_model_keeps_its_round_and_downloads_it(visit):
-    visitor = visit().upload("shops.csv", csv(shops())).open("Share")
+    visitor = visit(QUICK).upload("shops.csv", csv(shops())).open("Share")
     model = visitor.download("Download model")
     visitor.open("Predict").upload("new.csv", csv(shops(1, 5)), "new-rows").upload(
         "m.json", model, "saved-model"

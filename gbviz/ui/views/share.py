@@ -6,6 +6,7 @@ from typing import Literal
 
 import streamlit as st
 
+from gbviz import limits
 from gbviz.analysis.drivers import Drivers
 from gbviz.analysis.run import Run
 from gbviz.modelling import saved_work
@@ -78,6 +79,14 @@ def draw(state: State, run: Run, m: int) -> None:
             "The whole file that you opened, with your choices, pins, view and round. "
             "Upload it here, or start with gbviz FILE, to bring it all back.",
         )
+        if (
+            sum(len(one.data) for one in {setup.file for setup in (work.setup, *work.pins)})
+            > limits.FILE_BYTES
+        ):
+            say(
+                "With the pinned runs’ tables this may be too large to open again. Clear the pins first.",
+                "warning",
+            )
         if file.example:
             say("For a sample, the address bar holds the same. Copy it to come back here.", "muted")
         say("Reproduce it in Python", "heading")
