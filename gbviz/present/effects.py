@@ -23,7 +23,6 @@ from gbviz.present.effect_figures import (
 from gbviz.present.findings import twins_note
 from gbviz.present.level_order import natural_order
 from gbviz.present.reporters import Reporter, reporter_of
-from gbviz.present.tasks import task_of
 from gbviz.present.theme import (
     CLASSES,
     DATA,
@@ -153,7 +152,7 @@ def _sketch(drivers: Drivers, reporter: Reporter, term: Term, outputs: list[int]
         grid = points[None]
         looks = [("", term_colour(term))]
         if len(drivers.average) > 1:
-            looks = [(reporter.labels[k], task_of(drivers.model).class_colours[k]) for k in outputs]
+            looks = [(reporter.labels[k], CLASSES[k % len(CLASSES)]) for k in outputs]
     effect = drivers.effect(term, grid, outputs)
     parts = [reporter.on_effect_axis(part, drivers.average[outputs, None]) for part in effect[:3]]
     level, low, high, rows = (

@@ -3,6 +3,7 @@ import json
 
 import numpy as np
 import pandas as pd
+import pytest
 from playwright.sync_api import expect
 
 import gbviz
@@ -90,7 +91,8 @@ def test_the_whole_job(visit, tmp_path):
         visitor.open("Predict").upload("new.csv", new.to_csv(index=False, sep=";").encode(), "new-rows")
         assert "30 rows with a level that training never saw" in visitor.text
         scored = pd.read_csv(io.BytesIO(visitor.download("Download predictions")), sep=";")
-        np.testing.assert_allclose(scored.filter(like="Chance").iloc[:, 0], model.predict(new))
+        with pytest.warns(UserWarning, match="Crew"):
+            np.testing.assert_allclose(scored.filter(like="Chance").iloc[:, 0], model.predict(new))
 
         visitor.open("Share")
         saved = visitor.download("Download model")
@@ -127,8 +129,9 @@ def test_users_text_stays_text(visit, tmp_path):
     table[names[3]] = np.where(
         table[names[0]] + (table[names[1]] == labels[0]) + RNG.normal(size=60) / 3 > 0.5, *labels
     )
-    visitor = visit(QUICK).upload("_a_ <u>b.csv", table.to_csv(index=False).encode()).go_to(3)
-    page, seen = visitor.page, {}
+    visitor = visit(QUICK).upload("_a_ <u>b.csv", table.to_csv(index=False).encode())
+    page, seen = visitor.page, {"Round 0": visitor.text}
+    visitor.go_to(3)
 
     def look(where, page=page):
         assert (
@@ -154,7 +157,9 @@ def test_users_text_stays_text(visit, tmp_path):
     places = ("Data", "Effects", "One row", "Predict", STAGES[1])
     assert [(name, where) for name in names[:3] for where in places if name not in seen[where]] == []
     assert all(name in seen[where] for name in (names[0], names[2]) for where in ("Watch", "Importance"))
-    assert all(text in seen[where] for text in (names[3], *labels) for where in ("Watch", "Data"))
+    assert [
+        (text, at) for text in (names[3], *labels) for at in ("Round 0", "Data") if text not in seen[at]
+    ] == []
     assert all(f"Really {label}" in seen["Judge"] for label in labels)
     assert "_a_ <u>b.csv" in seen["Data"]
     (tmp_path / "replay.html").write_bytes(visitor.open("Share").download("Download replay"))

@@ -46,7 +46,7 @@ def test_files_come_and_go_with_data_open(visit):
 
 def test_save_and_reopen(visit, tmp_path):
     visitor = visit(QUICK).upload("shops.csv", csv(shops())).open("Compare").press("Pin this run")
-    visitor.choose("Weak learner", "Decision tree").choose("Loss", "Absolute").go_to(14)
+    visitor.choose("Weak learner", "Straight line").choose("Loss", "Huber").go_to(14)
     titles = visitor.page.locator(".gb-panel h3").all_inner_texts()
     saved = visitor.open("Share").go_to(9).download("Save this work (has your data inside)")
     (tmp_path / "demo.gbviz").write_bytes(saved)
@@ -110,7 +110,7 @@ def test_the_round_outlasts_a_shorter_run(visit):
 def test_a_reload_keeps_the_place_and_back_is_not_cluttered(visit):
     visitor = visit("sample=titanic&rounds=50")
     entries = visitor.page.evaluate("history.length")
-    visitor.page.get_by_role("combobox", name="Show", exact=True).select_option("Age")
+    visitor.page.get_by_role("combobox", name="Show", exact=True).first.select_option("Age")
     visitor.settle().go_to(5).open("Compare").press("Pin this run").slide("Knots", -1)
     visitor.open("Judge").slide("Threshold", -2).open("Explain").open("One row")
     visitor.page.get_by_role("spinbutton", name="Row").last.fill("7")
@@ -119,7 +119,10 @@ def test_a_reload_keeps_the_place_and_back_is_not_cluttered(visit):
     assert visitor.reload().page.locator(".st-key-body").inner_text() == before
     assert visitor.open("Judge").page.get_by_role("slider", name="Threshold").input_value() == "48"
     assert "Knots: 39" in visitor.open("Compare").text
-    assert visitor.open("Watch").page.get_by_role("combobox", name="Show", exact=True).input_value() == "Age"
+    assert (
+        visitor.open("Watch").page.get_by_role("combobox", name="Show", exact=True).first.input_value()
+        == "Age"
+    )
     assert visitor.page.evaluate("history.length") == entries
 
 
