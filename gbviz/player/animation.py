@@ -55,6 +55,10 @@ class Animation:
         return Frames(self._predicted, self.limits)
 
     @cached_property
+    def means(self) -> np.ndarray:
+        return history.means(self.model.ensemble)
+
+    @cached_property
     def ranked(self) -> list[Term]:
         return ranked_terms(self.model, self.model.last_round)
 

@@ -4,6 +4,7 @@ A run may still be fitting. Each shows it as far as it has got.
 """
 
 from collections.abc import Sequence
+from contextlib import ExitStack
 
 from gbviz.analysis.run import Run
 from gbviz.player.animation import Animation
@@ -26,26 +27,31 @@ def timeline(run: Run, narrated: bool = True) -> Timeline:
     if best is not None:
         hint = f"The best on held-out rows: round {best:,}"
     told = sentences(run) if narrated else [""] * (model.last_round + 1)
-    return Timeline(best, hint, told, growing=not run.played, complete=run.judged)
+    return Timeline(best, hint, told, run.planned_rounds, growing=not run.played, complete=run.judged)
 
 
 def watch_dashboard(run: Run, every: int = 100, lesson: str = "") -> Dashboard:
-    run = run.snapshot()
-    animation = Animation(run)
-    errors = error_panel(run.model, every, testing=not run.judged and bool(run.data.folds))
-    panels = [fit_panel(animation), residual_panel(animation), choices_panel(run), errors]
-    return Dashboard(panels, 2, timeline(run), lesson=lesson)
+    with run.paused() as still:
+        animation, testing = Animation(still), not still.judged and bool(still.data.folds)
+        errors = error_panel(still.model, every, testing, still.planned_rounds)
+        panels = [fit_panel(animation), residual_panel(animation), choices_panel(still), errors]
+        return Dashboard(panels, 2, timeline(still), lesson=lesson)
 
 
 def inside_dashboard(run: Run, m: int) -> Dashboard:
-    run = run.snapshot()
-    stages = round_stages(run, min(m, run.model.last_round))
-    return Dashboard([], timeline=timeline(run, narrated=False), stages=stages)
+    with run.paused() as still:
+        stages = round_stages(still, min(m, still.model.last_round))
+        return Dashboard([], timeline=timeline(still, narrated=False), stages=stages)
 
 
 def compare_dashboard(runs: Sequence[Run], titles: Sequence[str], lesson: str = "") -> Dashboard:
     """The last run is the live one; the others are pinned."""
-    runs = [run.snapshot() for run in runs]
+    with ExitStack() as pauses:
+        stills = {run: pauses.enter_context(run.paused()) for run in sorted(set(runs), key=id)}
+        return _side_by_side([stills[run] for run in runs], titles, lesson)
+
+
+def _side_by_side(runs: Sequence[Run], titles: Sequence[str], lesson: str) -> Dashboard:
     animations, panels = [Animation(run, 1 / len(runs)) for run in runs], []
     longest, live = max(run.model.last_round for run in runs), animations[-1]
     order = [live.model.term_name(term) for term in live.ranked]

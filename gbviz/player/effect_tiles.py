@@ -64,5 +64,6 @@ def _lit_by(animation: Animation, term: Term) -> list[int]:
     return [
         k
         for k, winner in enumerate(animation.winners)
-        if winner.term == term or (term[0] in winner.term and term in learners[winner.rounds[0] - 1].shares())
+        if winner.term == term
+        or (term[0] in winner.term and learners[winner.rounds[0] - 1].shares().get(term))
     ]

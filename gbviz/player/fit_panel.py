@@ -57,7 +57,7 @@ def _rows(animation: Animation, x: Any, y: Any, colour: str, name: str) -> list[
 
 def _curves(animation: Animation, j: int) -> Frames:
     """The prediction along input j, with every other term at its average."""
-    (changed, effects), means = animation.growth[j,], history.means(animation.model.ensemble)
+    (changed, effects), means = animation.growth[j,], animation.means
     steps = np.rint(means / (STILL * np.ptp(effects[-1]) or 1e-12 * np.abs(means).max() or 1))
     rounds = np.union1d(changed, np.flatnonzero(np.diff(steps, axis=0).any(axis=1)) + 1)
     f = effects[np.searchsorted(changed, rounds, "right") - 1] + means[rounds, :, None]

@@ -67,6 +67,7 @@ class Timeline:
     best: int | None  # None when nothing is held out
     best_hint: str
     sentences: list[str]  # rounds 0..M
+    planned: int = 0  # the slider leaves room for this many rounds
     growing: bool = False  # more rounds are on their way
     complete: bool = True  # the held-out errors are here too
 

@@ -71,11 +71,13 @@ def choices_panel(run: Run) -> Panel:
     won = {winner.term for winner in found}
     found += [Winner(one.name, (j,), []) for j, one in enumerate(run.model.inputs) if (j,) not in won]
     note = "Who won each round. The stronger a stripe, the more wins."
-    lanes, more = (_lanes(found, np.array(chosen, int), most) for most in (LANES, LANES_ENLARGED))
+    lanes, more = (
+        _lanes(found, np.array(chosen, int), most, run.planned_rounds) for most in (LANES, LANES_ENLARGED)
+    )
     return Panel("The contest, by round", [Chart(lanes, note, enlarged=more, readings=readings)])
 
 
-def _lanes(entrants: list[Winner], chosen: np.ndarray, most: int) -> Figure:
+def _lanes(entrants: list[Winner], chosen: np.ndarray, most: int, planned: int) -> Figure:
     # Early rounds matter most, so they count for more in deciding who gets a lane.
     merit = np.bincount(chosen, 1 / np.arange(1, len(chosen) + 1), len(entrants))
     order = np.argsort(-merit, kind="stable").tolist()
@@ -110,7 +112,7 @@ def _lanes(entrants: list[Winner], chosen: np.ndarray, most: int) -> Figure:
         zeroline=False,
         fixedrange=True,
     )
-    return _over_rounds([heatmap], len(chosen), y)
+    return _over_rounds([heatmap], planned, y)
 
 
 def _moves_panel(run: Run) -> Panel:
@@ -121,12 +123,12 @@ def _moves_panel(run: Run) -> Panel:
     traces = [line(rounds, moves, LEARNER, width=1.6), dots(rounds[:30], moves[:30], LEARNER, opacity=1)]
     values = {"Largest change": np.append(0, moves), "Step": np.array([0, *run.model.ensemble.steps])}
     note = f"The most that each round moved a prediction{how}."
-    chart = Chart(_over_rounds(traces, len(moves), y), note, readings=Readings(len(moves), values))
+    chart = Chart(_over_rounds(traces, run.planned_rounds, y), note, readings=Readings(len(moves), values))
     return Panel("The step, by round", [chart])
 
 
-def error_panel(model: Model, every: int = 100, testing: bool = False) -> Panel:
-    """With `testing`, the held-out errors are still on their way."""
+def error_panel(model: Model, every: int = 100, testing: bool = False, planned: int = 0) -> Panel:
+    """With `testing`, the held-out errors are on their way. The axis has room for `planned` rounds."""
     train, held_out = np.array(model.ensemble.errors), np.array(model.validation_errors)
     rounds = np.arange(len(train))
     marked = np.union1d(rounds[::every], rounds[-1:])
@@ -157,7 +159,10 @@ def error_panel(model: Model, every: int = 100, testing: bool = False) -> Panel:
         note = f"Stopped, as {model.stopped}."
     measure, readings = model.family.error_name, Readings(model.last_round, values, marked.tolist())
     chart = Chart(
-        _over_rounds(traces, model.last_round, y), f"{measure}{how}. {note}", "Chart", readings=readings
+        _over_rounds(traces, max(model.last_round, planned), y),
+        f"{measure}{how}. {note}",
+        "Chart",
+        readings=readings,
     )
     return Panel("Error, by round", [chart, _listed(readings, f"{measure}. Click a round to go there.")])
 

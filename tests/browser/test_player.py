@@ -274,7 +274,7 @@ def test_a_pair_plays(visit):
     assert re.search(r"where Hour is .* and Working day is (Yes|No), so", visitor.text)
     assert "Coloured by Working day" in visitor.open("Inside this round").text
     assert f"“{name}” wins" in visitor.press("2 · The contest").text
-    assert "do together that neither does alone" in visitor.press("3 · The learner").text
+    assert "The winner is a pair" in visitor.press("3 · The learner").text
     assert f"+ {number(history.step[m], 4)} × h" in visitor.press("4 · The step").text
 
 

@@ -1,4 +1,5 @@
 import re
+from concurrent.futures import ThreadPoolExecutor, wait
 
 import numpy as np
 import pandas as pd
@@ -236,3 +237,21 @@ def test_a_dashboard_is_at_most_25_mb(features, rounds, learner, classes):
     run.advance()
     assert run.model.last_round == rounds
     assert len(serialize(watch_dashboard(run))) < 25e6
+
+
+def test_dashboards_are_whole_while_another_thread_fits():
+    options = {"target": "y", **PAIRED, "rounds": 300}
+    run, seen = Run(SHOPS, options), set()
+    with ThreadPoolExecutor(1) as pool:
+        fitting = pool.submit(lambda: [*iter(lambda: run.judge(0.002), True)])
+        while not fitting.done():
+            dashboard = watch_dashboard(run)
+            errors = dashboard.panels[3].charts[0].readings.values
+            seen |= {len(values) - len(dashboard.timeline.sentences) for values in errors.values()}
+            seen.add(len(dashboard.panels[0].chosen) + 1 - len(dashboard.timeline.sentences))
+            wait([fitting], 0.02)
+    assert seen <= {0}
+    assert (fitting.exception(), run.model.history.equals(gbviz.fit(SHOPS, **options).history)) == (
+        None,
+        True,
+    )

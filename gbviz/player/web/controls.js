@@ -47,7 +47,7 @@ export class Controls {
   buildSlider() {
     const drag = (event) => {
       const { left, width } = this.track.getBoundingClientRect();
-      return Math.round(this.last * Math.max((event.clientX - left) / width, 0) ** 2);
+      return Math.round(this.end * Math.max((event.clientX - left) / width, 0) ** 2);
     };
     this.slider = element("input", {
       type: "range",
@@ -70,25 +70,26 @@ export class Controls {
   }
 
   place(round) {
-    return `${100 * Math.sqrt(round / (this.last || 1))}%`;
+    return `${100 * Math.sqrt(round / (this.end || 1))}%`;
   }
 
   load(spec, round) {
     this.spec = spec;
     this.last = spec.sentences.length - 1;
+    this.end = Math.max(this.last, spec.planned);
     this.slider.max = this.last;
     this.best.title = spec.best_hint;
     this.best.disabled = !spec.complete && spec.best === null;
     const ticks = [1, 10, 50, 100, 250, 500, 1000, 2500, 5000].filter(
-      (m) => m < 0.8 * this.last && m > this.last / 400,
+      (m) => m < 0.8 * this.end && m > this.end / 400,
     );
     const spaced = ticks.filter(
-      (m, k) => !k || Math.sqrt(m) - Math.sqrt(ticks[k - 1]) > 0.08 * Math.sqrt(this.last),
+      (m, k) => !k || Math.sqrt(m) - Math.sqrt(ticks[k - 1]) > 0.08 * Math.sqrt(this.end),
     );
     this.ticks.replaceChildren(
-      ...[0, ...spaced, this.last].map((m) => element("span", { style: `left: ${this.place(m)}` }, m)),
+      ...[0, ...spaced, this.end].map((m) => element("span", { style: `left: ${this.place(m)}` }, m)),
     );
-    this.counter.style.minWidth = `${5.2 + 1.15 * String(this.last).length}em`;
+    this.counter.style.minWidth = `${5.2 + 1.15 * String(this.end).length}em`;
     setText(this.counter.lastChild, ` of ${this.last}${spec.growing ? "…" : ""}`);
     this.move(round, this.playing && this.fast);
   }

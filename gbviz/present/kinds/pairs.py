@@ -13,7 +13,8 @@ class PairKind(Kind):
     def story(self, run: Run) -> str:
         first, second = (run.data.inputs[j].name for j in self.weak.term)
         return (
-            f"The winner is a pair: what “{first}” and “{second}” do together that neither does alone. "
+            f"The winner is a pair: “{first}” and “{second}” together, "
+            "so that what one does can depend on the other. "
             "Each B is a bump or a level of one, times a bump or a level of the other."
         )
 
