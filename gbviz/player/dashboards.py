@@ -35,6 +35,8 @@ def watch_dashboard(run: Run, every: int = 100, lesson: str = "") -> Dashboard:
         animation, testing = Animation(still), not still.judged and bool(still.data.folds)
         errors = error_panel(still.model, every, testing, still.planned_rounds)
         panels = [fit_panel(animation), residual_panel(animation), choices_panel(still), errors]
+        for panel in panels[:3]:  # the folds change only the last
+            panel.version = f"{run.id} {len(still.moves)} {still.played}"
         return Dashboard(panels, 2, timeline(still), lesson=lesson)
 
 

@@ -25,6 +25,10 @@ export class Panel {
   load(spec, { style, picks, enlarged }) {
     const labels = spec.follows || spec.charts.length < 2 ? [] : spec.charts.map((chart) => chart.label);
     const picked = Math.max(labels.indexOf(picks[spec.title]), 0);
+    // So that the viewer's zoom, focus and open menu outlast news for another panel.
+    const look = JSON.stringify([spec.version, style, enlarged]);
+    if (spec.version && look === this.look && (!labels.length || picked === this.menu.selectedIndex)) return;
+    this.look = look;
     Object.assign(this, { spec, style, enlarged, chart: spec.charts[picked], loaded: null });
     this.menu.replaceChildren(...labels.map((label) => new Option(label, label)));
     this.menu.hidden = !labels.length;
