@@ -9,7 +9,8 @@ from scipy.special import ndtri
 from gbviz.analysis.assessment import Assessment
 from gbviz.analysis.contrasts import Column, Contrast, PairContrast, contrast, pair_contrast
 from gbviz.analysis.effects import error_removed
-from gbviz.analysis.twins import twin_groups
+from gbviz.analysis.twins import smoother, twin_groups
+from gbviz.boosting.ensemble import Ensemble
 from gbviz.boosting.problem import Term
 from gbviz.modelling.bands import rows_near
 
@@ -90,9 +91,17 @@ class Drivers:
     def driver_of(self, feature: int) -> Driver:
         return self.ranked[self._rank_of[feature]]
 
+    def moving_with(self, term: Term) -> list[Term]:
+        """The twins that an effect is shown together with. The model may split the credit in any way."""
+        if len(term) > 1 or self.data.inputs[term[0]].part:
+            return []
+        twins = self.twins_of(self.sources(term)[0])
+        return [(k,) for k, one in enumerate(self.data.inputs) if one.source in twins and not one.part]
+
     def strength(self, term: Term) -> float:
-        """The root mean square of its part of F."""
-        return float((self._parts[term] ** 2 @ self._shares).sum() ** 0.5) if term in self._parts else 0.0
+        """The root mean square of its part of F, with that of its twins."""
+        parts = [self._parts[one] for one in (term, *self.moving_with(term)) if one in self._parts]
+        return float((np.sum(parts, axis=0) ** 2 @ self._shares).sum() ** 0.5) if parts else 0.0
 
     def is_real(self, term: Term) -> bool:
         return self.strength(term) > 0 and all(self.driver_of(j).is_real for j in self.sources(term))
@@ -108,8 +117,10 @@ class Drivers:
 
     @cached_property
     def main_terms(self) -> list[Term]:
-        """The real ones, less the slighter pairs."""
-        real = sorted(filter(self.is_real, self.terms), key=lambda term: -self.strength(term))
+        """The real ones, less the slighter pairs and all but the first of twins."""
+        real = [term for term in self.terms if self.is_real(term)]
+        real = [term for k, term in enumerate(real) if not set(self.moving_with(term)) & set(real[:k])]
+        real.sort(key=lambda term: -self.strength(term))
         pairs = [
             term
             for term in real
@@ -122,11 +133,7 @@ class Drivers:
     @cached_property
     def findings(self) -> list[Finding]:
         """For the strongest real terms, in the order of `terms`."""
-        worth = {
-            term: self.strength(term) * PAIR_WORTH ** (len(term) - 1)
-            for term in self.terms
-            if self.is_real(term)
-        }
+        worth = {term: self.strength(term) * PAIR_WORTH ** (len(term) - 1) for term in self.main_terms}
         found: list[Finding] = []
         for term in sorted(worth, key=lambda term: -worth[term])[: 3 * MOST_FINDINGS]:
             has_room = len(found) < MOST_FINDINGS and (
@@ -142,7 +149,8 @@ class Drivers:
 
     def _finding(self, term: Term) -> Finding | None:
         x, inputs = self.run.trained.x[list(term)], [self.data.inputs[j] for j in term]
-        effect = self.model.ensemble.effects({term: x}, self.m)[term]
+        grids = {one: self.run.trained.x[list(one)] for one in (term, *self.moving_with(term))}
+        effect = np.sum(list(self.model.ensemble.effects(grids, self.m).values()), axis=0)
         output = int(effect.std(axis=1).argmax())
         y = self.model.family.observed(self.run.trained.y)[output]
         columns = {
@@ -171,10 +179,24 @@ class Drivers:
     def effect(self, term: Term, grid: np.ndarray, outputs: list[int]) -> Effect:
         """`grid` is (the term's inputs, points). A pair comes with its two features' own effects."""
         grids = {term: grid} | {(j,): grid[[k]] for k, j in enumerate(term)}
-        total = sum(self.model.ensemble.effects(grids, self.m).values())
-        own = self.model.ensemble.effects({part: self._x[list(part)] for part in grids}, self.m)
-        rest = self._f - sum(own.values())
-        width = np.sqrt(sum(half**2 for half in self.assessment.at.half_widths(grids).values()))
+        twins = {part: [one for one in self.moving_with(part) if one not in grids] for part in grids}
+        at_rows = {one: self._x[list(one)] for part in grids for one in (part, *twins[part])}
+        smoothers = {
+            part: smoother(self._x[part[0]], grids[part][0], self.data.inputs[part[0]].is_category)
+            for part in grids
+            if twins[part]
+        }
+
+        def effects(ensemble: Ensemble) -> dict[Term, np.ndarray]:
+            found = ensemble.effects(grids, self.m)
+            for part, weights in smoothers.items():
+                for theirs in ensemble.effects({one: at_rows[one] for one in twins[part]}, self.m).values():
+                    found[part] += theirs @ weights.T
+            return found
+
+        total = sum(effects(self.model.ensemble).values())
+        rest = self._f - sum(self.model.ensemble.effects(at_rows, self.m).values())
+        width = np.sqrt(sum(half**2 for half in self.assessment.at.half_widths(grids, effects).values()))
 
         def averaged(change: np.ndarray) -> np.ndarray:
             return np.array(

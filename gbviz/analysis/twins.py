@@ -11,6 +11,7 @@ CLOSE = 0.9  # as a correlation
 MOST_ROWS = 3000
 FEWEST_ROWS = 20
 MOST_FEATURES = 300
+NEIGHBOURS = 0.05  # of the rows
 MOST_LEVELS = 12  # a column with more can foretell others without repeating them
 
 
@@ -43,3 +44,29 @@ def _span(values: np.ndarray, is_category: bool) -> np.ndarray:
     directions, sizes, _ = np.linalg.svd(columns - columns.mean(axis=0), full_matrices=False)
     directions = directions[:, sizes > 1e-6]
     return directions if directions.size and columns.shape[1] <= MOST_LEVELS else np.zeros((len(values), 1))
+
+
+def smoother(values: np.ndarray, points: np.ndarray, is_category: bool) -> np.ndarray:
+    """(points, rows) weights that give the mean of anything among rows with about that value.
+
+    For a number it is a local straight line, so twins whose slopes cancel still cancel at the ends.
+    """
+    same = (points[:, None] == values) | (np.isnan(points)[:, None] & np.isnan(values))
+    weights, known, asked = (
+        same / same.sum(axis=1, keepdims=True).clip(1),
+        ~np.isnan(values),
+        ~np.isnan(points),
+    )
+    if is_category or not known.any():
+        return weights
+    offsets = values[known] - points[asked, None]
+    reach = np.quantile(np.abs(offsets), NEIGHBOURS, axis=1, keepdims=True) + 0.02 * (
+        np.ptp(values[known]) or 1
+    )
+    offsets /= reach
+    near = (1 - offsets**2).clip(0)
+    near /= near.sum(axis=1, keepdims=True)
+    centre = (near * offsets).sum(axis=1, keepdims=True)
+    spread = (near * (offsets - centre) ** 2).sum(axis=1, keepdims=True)
+    weights[np.ix_(asked, known)] = near * (1 - centre * (offsets - centre) / (spread + 1e-9))
+    return weights

@@ -1,6 +1,6 @@
 """A run judged by its folds: the error curve, the best round, and predictions for rows not trained on."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from functools import cached_property
 
 import numpy as np
@@ -170,8 +170,15 @@ class AtRound:
             for term, widths in self.half_widths(grids).items()
         }
 
-    def half_widths(self, grids: dict[Term, np.ndarray]) -> dict[Term, np.ndarray]:
-        """(outputs, points) for the band around each term's effect, on a grid of (its inputs, points)."""
+    def half_widths(
+        self,
+        grids: dict[Term, np.ndarray],
+        effects: Callable[[Ensemble], dict[Term, np.ndarray]] | None = None,
+    ) -> dict[Term, np.ndarray]:
+        """(outputs, points) for the band around each term's effect, on a grid of (its inputs, points).
+
+        `effects` gives what is drawn, if that is more than each term's own effect.
+        """
         data, family = self._data, self._model.family
         if self.evidence.ensembles:
             noise = family.score_noise(self._y, self.scores, self._weights)
@@ -181,7 +188,8 @@ class AtRound:
             )
         # Folds that nest in time share their rows unevenly, so their differences are no jackknife.
         folds = [] if data.tests_later_rows else self.evidence.ensembles
-        return half_widths(grids, [ensemble.effects(grids, self.m) for ensemble in folds], data, noise)
+        by_fold = [effects(fold) if effects else fold.effects(grids, self.m) for fold in folds]
+        return half_widths(grids, by_fold, data, noise)
 
     def _scores(self, rounds: list[int]) -> np.ndarray:
         folds = zip(self.evidence.ensembles, self.evidence.tests, rounds, strict=True)

@@ -20,8 +20,9 @@ from gbviz.present.words import listed
 from gbviz.tables.read import Reading
 
 LEGEND = (
-    "Rings, and the bars of a pair, are the data’s own averages. The model’s line or bar is what one feature "
-    "adds with the others held as they are, with a 90% band that fades where rows are few."
+    "Rings, and the bars of a pair, are the data’s own averages. "
+    "The model’s line or bar is that feature’s own "
+    "effect on its predictions, with a 90% band that fades where rows are few. Dashes mark the baseline."
 )
 MOST_DRIVERS = 6
 MOST_CLASSES = 8  # in a confusion matrix that fits the page

@@ -37,7 +37,7 @@ from gbviz.present.theme import (
     panel,
     term_colour,
 )
-from gbviz.present.words import capitalised, count, value_of
+from gbviz.present.words import capitalised, count, listed, value_of
 
 FEW_LEVELS, MANY_LEVELS = 8, 30  # in a small chart and a large one
 CURVES_OF_A_PAIR = 4
@@ -126,9 +126,14 @@ def _note(drivers: Drivers, sketch: Sketch) -> str:
     if len(term) > 1:
         notes.append(f"Both together, by {drivers.data.inputs[drivers.read_as(term)[1]].name}.")
         notes += [f"For “{drivers.model.positive}”."] if len(drivers.average) > 1 else []
-    elif twins := twins_note(drivers, drivers.sources(term)[0]):
-        notes.append(twins)
-    return " ".join([*notes, _levels_note(sketch)]).strip()
+    elif twins := drivers.moving_with(term):
+        notes.append(
+            f"Together with {listed([drivers.model.term_name(one) for one in twins])}, "
+            "which it nearly repeats."
+        )
+    else:
+        notes.append(twins_note(drivers, drivers.sources(term)[0]))
+    return " ".join(filter(None, [*notes, _levels_note(sketch)]))
 
 
 def _levels_note(sketch: Sketch) -> str:

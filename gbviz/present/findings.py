@@ -30,7 +30,7 @@ def _sentence(drivers: Drivers, finding: Finding, writer: ConditionWriter, repor
         if not found.agrees:
             text += " With the other features held equal, the model finds the opposite."
         twins = twins_note(drivers, inputs[0].source)
-        return text + (f" {twins}" if twins else "")
+        return f"{text} {twins}".strip()
     inside, outside = _told_apart(reporter, found.within)
     other_inside, other_outside = _told_apart(reporter, found.elsewhere)
     return (

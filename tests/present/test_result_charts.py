@@ -115,3 +115,16 @@ def test_labels_with_a_natural_order_get_it(labels):
 
 def test_other_labels_have_none():
     assert natural_order(["North", "Mo", "A1"]) is natural_order(["M", "F"]) is None
+
+
+def test_twins_are_drawn_as_one_effect_with_a_band_that_says_something():
+    rng = np.random.default_rng(0)
+    minutes = rng.uniform(0, 300, 1500).round(1)
+    table = pd.DataFrame({"Minutes": minutes, "Charge": (0.17 * minutes).round(2)})
+    table["y"] = np.sin(minutes / 50) + rng.normal(0, 0.3, 1500)
+    drivers, grid = Drivers(assessed(table, "y", rounds=300)), np.linspace(5, 295, 30)
+    assert [term for term in drivers.main_terms if len(term) == 1] == [(0,)]
+    for j, scale in enumerate((1, 0.17)):
+        effect = drivers.effect((j,), scale * grid[None], [0])
+        np.testing.assert_allclose(effect.level[0], np.sin(grid / 50), atol=0.12)
+        assert (effect.high - effect.low).max() < 0.4

@@ -89,5 +89,5 @@ def _importance(drivers: Drivers) -> None:
 def _wants_the_rest(drivers: Drivers) -> bool:
     """What cannot be told from noise is folded away."""
     with st.container(horizontal=True, vertical_alignment="center"):
-        say(noise_note(drivers) or "The rest have little or no part in the model.", "muted")
+        say(noise_note(drivers) or "The rest add little to these.", "muted")
         return st.toggle("Show the rest", key="show the rest", persist_state="session")
