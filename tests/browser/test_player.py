@@ -35,11 +35,12 @@ def test_the_plotted_numbers_are_the_engines(visit):
     visitor.choose("Loss", "Squared").slide("Knots", -12).slide("Degree", -1)
     assert visitor.round == 3
     model = gbviz.fit(WAVE, "Effect", loss="squared", knots=28, degree=2)
+    marked = [*range(0, model.last_round, 100), model.last_round]
     for button, m in (
         ("Next round", 4),
         ("Previous round", 3),
         ("Best round", model.best_round),
-        ("Last round", 1000),
+        ("Last round", model.last_round),
     ):
         assert visitor.press(button).round == m
         fit, residuals, _, errors = (visitor.traces(panel) for panel in range(4))
@@ -52,8 +53,8 @@ def test_the_plotted_numbers_are_the_engines(visit):
         np.testing.assert_allclose(residuals["Residual g"]["y"], g, atol=1e-4)
         h, curve = (model.raw_score(at, round=m) - model.raw_score(at, round=m - 1) for at in (rows, grid))
         np.testing.assert_allclose(residuals["Weak learner h"]["y"], curve * (g @ h) / (h @ h), atol=1e-4)
-        assert np.square(errors["Training"]["x"]).round().tolist() == list(range(0, 1001, 100))
-        np.testing.assert_allclose(errors["Training"]["y"], model.history.train_error[::100])
+        assert np.square(errors["Training"]["x"]).round().tolist() == marked
+        np.testing.assert_allclose(errors["Training"]["y"], model.history.train_error[marked])
     assert visitor.press("First round").round == 0
 
 
@@ -71,18 +72,14 @@ def test_the_first_screen_holds_everything_and_plays(visit):
 
 
 def test_knots_and_degree_plainly_change_the_opening_sample(visit):
-    visitor = visit("round=100&rounds=100")
-    visitor.page.locator(".gb-tile", has_text="Age (days)").first.click()
-
-    def curve():
+    def curve(query):
+        visitor = visit(f"round=100&rounds=100&validation=0&{query}")
+        visitor.page.locator(".gb-tile", has_text="Age (days)").first.click()
         trace = visitor.settle().traces(0)["Model F"]
         return np.interp(np.arange(1, 365), trace["x"], trace["y"])
 
-    usual = curve()
-    visitor.slide("Degree", -3)
-    steps = curve()
-    visitor.page.get_by_role("slider", name="Knots").press("Home")
-    assert min(np.abs(steps - usual).max(), np.abs(curve() - steps).max()) > 0.08 * np.ptp(usual)
+    usual, stiff, steps = curve(""), curve("knots=1"), curve("knots=1&degree=0")
+    assert min(np.abs(stiff - usual).max(), np.abs(steps - stiff).max()) > 0.08 * np.ptp(usual)
 
 
 @pytest.mark.parametrize(
@@ -203,7 +200,7 @@ def test_hover_click_and_drag(visit):
 
 
 def test_keys_work_without_a_click_but_not_in_a_field(visit):
-    visitor = visit("sample=wave")
+    visitor = visit("validation=0&pairs=0")
     keys = visitor.page.keyboard
     for key, m in (("ArrowRight", 1), ("End", 1000), ("ArrowLeft", 999), ("Home", 0)):
         keys.press(key)
@@ -290,3 +287,21 @@ def test_three_classes_play(visit):
     assert re.search("Round 1: the model put the chance of “(Adelie|Gentoo|Chinstrap)”", visitor.text)
     visitor.open("Inside this round")
     assert "Each class gets its own values" in visitor.press("3 · The learner").text
+
+
+def test_early_rounds_play_while_later_ones_and_the_folds_arrive(visit, server):
+    visitor = visit("sample=wave&rounds=5")
+    page = visitor.page
+    page.add_init_script(
+        """window.counters = [];
+        new MutationObserver(() => counters.push(document.querySelector('.gb-counter span').textContent))
+          .observe(document, {subtree: true, attributeFilter: ['data-loads']})"""
+    )
+    page.goto(f"{server.url}?sample=bike_rentals&learner=tree&depth=6&rounds=10000")
+    page.get_by_label("Speed").select_option("16")
+    page.get_by_role("button", name="Play", exact=True).click()
+    expect(page.get_by_role("button", name="Best round")).to_be_disabled()
+    first = int(re.fullmatch(r" of (\d+)…", page.evaluate("counters[0]"))[1])
+    visitor.wait_for_round(first + 1)
+    page.keyboard.press("Home")
+    visitor.choose("Table", "Toy: Wave")  # which ends the long fit
