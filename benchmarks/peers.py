@@ -1,6 +1,6 @@
-"""The peers' test errors and CPU times on the real tables, stored in peers/ because they take an hour.
+"""The peers' test errors and CPU times on the real tables and series, stored in peers/ because they are slow.
 
-`python -m benchmarks.peers [catboost] [ebm]` measures them again.
+`python -m benchmarks.peers [catboost] [ebm] [prophet]` measures them again.
 """
 
 import json
@@ -12,6 +12,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from benchmarks import real_series
 from benchmarks.real_tables import FOR_EBM, NOT_TUNED_ON, TUNED_ON, Case, load
 
 FOLDER = Path(__file__).with_suffix("")
@@ -39,12 +40,30 @@ def ebm(case: Case, train: pd.DataFrame, test: pd.DataFrame) -> np.ndarray:
     return peer.predict_proba(new) if case.classes else peer.predict(new)
 
 
+def prophet_errors() -> dict[str, dict[str, float]]:
+    """For each series, the mean absolute error of whichever seasonality mode turns out better."""
+    from prophet import Prophet
+
+    def error(mode: str, history: pd.DataFrame, future: pd.DataFrame) -> float:
+        forecast = Prophet(seasonality_mode=mode, uncertainty_samples=0).fit(history).predict(future[["ds"]])
+        return np.abs(forecast.yhat.to_numpy() - future.y).mean()
+
+    results = {}
+    for entry in real_series.TUNED_ON + real_series.NOT_TUNED_ON:
+        splits = list(real_series.splits(*entry))
+        best = min(
+            np.mean([error(mode, *split) for split in splits]) for mode in ("additive", "multiplicative")
+        )
+        results[entry[1]] = {"error": float(f"{best:.6g}")}
+    return results
+
+
 def stored(peer: str) -> dict[str, dict[str, float]]:
     """By table: the mean test `error`, and the mean CPU `seconds` of a fit."""
     return json.loads((FOLDER / f"{peer}.json").read_text())
 
 
-def measure(peer: str) -> None:
+def table_errors(peer: str) -> dict[str, dict[str, float]]:
     results = {}
     for case in (load(*entry) for entry in TUNED_ON + NOT_TUNED_ON):
         if peer == "catboost" or case.name in FOR_EBM:
@@ -52,9 +71,10 @@ def measure(peer: str) -> None:
             errors = [case.error(test, predict(case, train, test)) for train, test in case.splits()]
             seconds = (time.process_time() - start) / len(errors)
             results[case.name] = {"error": float(f"{np.mean(errors):.6g}"), "seconds": round(seconds, 2)}
-            (FOLDER / f"{peer}.json").write_text(json.dumps(results, indent=2) + "\n")
+    return results
 
 
 if __name__ == "__main__":
-    for name in sys.argv[1:] or ["catboost", "ebm"]:
-        measure(name)
+    for name in sys.argv[1:] or ["catboost", "ebm", "prophet"]:
+        measured = prophet_errors() if name == "prophet" else table_errors(name)
+        (FOLDER / f"{name}.json").write_text(json.dumps(measured, indent=2) + "\n")

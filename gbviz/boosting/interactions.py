@@ -8,6 +8,7 @@ from gbviz.boosting.terms.bins import Sorted
 
 SIDE = 9  # a table's rows: eight groups of values, and missing ones
 PULL, CURVATURE, NOISE = range(3)  # a table's fields: sums of g, of the loss's curvature and of g²
+TWIST = np.outer(*[[-1.65, -0.9, -0.5, -0.15, 0.15, 0.5, 0.9, 1.65, 0]] * 2)  # normal scores of the groups
 PRIOR = 4.0  # rows
 
 
@@ -31,8 +32,8 @@ def interactions(
     )
     # Where inputs are related, single effects that are still to be learnt show in the tables as well.
     squares = (squares - leak * singles.max(initial=0)).clip(0)
-    if len(g) > 1:  # two classes that vie for a row have opposite residuals, which is one piece of evidence
-        squares, freedom = squares / 2, freedom / 2
+    if len(g) > 1:  # two classes that vie for a row have opposite residuals, so their evidence overlaps
+        squares, freedom = squares / 1.5, freedom / 1.5
     chances = (
         np.where(freedom > 0, chdtrc(np.maximum(freedom, 0.1), squares), 1).min(axis=1) * squares.shape[1]
     )
@@ -43,16 +44,14 @@ def interactions(
 def _statistics(
     groups: np.ndarray, fields: np.ndarray, size: float
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """(pairs, 3) a chi-squared statistic and its degrees of freedom, on tables of 8, 4 and 2 groups a side.
+    """(pairs, 4) chi-squared statistics and their degrees of freedom, and (pairs,) the evidence in the margins.
 
-    Then (pairs,) how far the margins alone exceed what noise would give.
+    The four are for tables of 8, 4 and 2 groups a side, and for a twist: each input's slope grows with the other.
     """
-    inputs = len(groups)
-    squares, freedom = np.zeros((inputs * (inputs - 1) // 2, 3)), np.zeros((inputs * (inputs - 1) // 2, 3))
-    singles = np.zeros(len(squares))
+    inputs, pairs = len(groups), len(groups) * (len(groups) - 1) // 2
+    squares, freedom, singles = np.zeros((pairs, 4)), np.zeros((pairs, 4)), np.zeros(pairs)
     for own in fields:
-        typical = own[:, CURVATURE].sum() / size, own[:, NOISE].sum() / size
-        pair = 0
+        curvature, noise, pair = own[:, CURVATURE].sum() / size, own[:, NOISE].sum() / size, 0
         for a in range(inputs):
             for b in range(a + 1, inputs):
                 table = np.zeros((SIDE, SIDE, 3))
@@ -60,10 +59,18 @@ def _statistics(
                     for field in range(3):
                         table[groups[a, i], groups[b, i], field] += own[i, field]
                 for halvings in range(3):
-                    square, free, in_margins = _beyond_margins(table, *typical)
-                    squares[pair, halvings] += square
-                    freedom[pair, halvings] += free
-                    singles[pair] += in_margins if halvings == 0 else 0.0
+                    moves, precisions, cells, margins = _cells(table, curvature, noise)
+                    if cells >= margins > 0:
+                        rest = _less_margins(moves, precisions)
+                        squares[pair, halvings] += _inner(rest, rest, precisions)
+                        freedom[pair, halvings] += cells - margins + 1
+                        if halvings == 0:
+                            singles[pair] += _inner(moves - rest, moves, precisions) - 2 * margins
+                            twist = _less_margins(TWIST.copy(), precisions)
+                            squares[pair, 3] += _inner(twist, rest, precisions) ** 2 / (
+                                _inner(twist, twist, precisions) + 1e-9 * precisions.sum()
+                            )
+                            freedom[pair, 3] += 1
                     table = _halved(table)
                 pair += 1
     return squares, freedom, singles
@@ -81,10 +88,11 @@ def _halved(table: np.ndarray) -> np.ndarray:
 
 
 @kernel
-def _beyond_margins(table: np.ndarray, curvature: float, noise: float) -> tuple[float, float, float]:
-    """A score test: how far the cells' best moves in F are from a row's part plus a column's part."""
+def _cells(table: np.ndarray, curvature: float, noise: float) -> tuple[np.ndarray, np.ndarray, int, int]:
+    """Each cell's best move in F and its precision, then how many cells and how many margins have rows."""
     side = len(table)
-    moves, precisions, cells = np.zeros((side, side)), np.zeros((side, side)), 0
+    moves, precisions, filled = np.zeros((side, side)), np.zeros((side, side)), np.zeros((2, side), np.int64)
+    cells = 0
     for a in range(side):
         for b in range(side):
             own = table[a, b, CURVATURE]
@@ -92,20 +100,29 @@ def _beyond_margins(table: np.ndarray, curvature: float, noise: float) -> tuple[
                 # A cell of few rows knows little of its own noise, so it borrows from the whole.
                 dispersion = (table[a, b, NOISE] + PRIOR * noise) / (own + PRIOR * curvature)
                 moves[a, b], precisions[a, b] = table[a, b, PULL] / own, own / dispersion
-                cells += 1
-    margins, whole = 0, np.sum(precisions * moves * moves)
-    for sweep in range(16):
+                filled[0, a], filled[1, b], cells = 1, 1, cells + 1
+    return moves, precisions, cells, filled.sum()
+
+
+@kernel
+def _less_margins(values: np.ndarray, precisions: np.ndarray) -> np.ndarray:
+    """What is left after the nearest sum of a row's part and a column's part, found by taking turns."""
+    rest, side = values.copy(), len(values)
+    for turn in range(12):
         for a in range(side):
             total = weight = 0.0
             for b in range(side):
-                total, weight = total + precisions[a, b] * moves[a, b], weight + precisions[a, b]
-            margins += sweep < 2 and weight > 0
+                cell = (a, b) if turn % 2 else (b, a)
+                total, weight = total + precisions[cell] * rest[cell], weight + precisions[cell]
             for b in range(side if weight > 0 else 0):
-                moves[a, b] -= total / weight
-        moves, precisions = moves.T.copy(), precisions.T.copy()
-    square = 0.0
-    for a in range(side):
-        for b in range(side):
-            square += precisions[a, b] * moves[a, b] ** 2
-    free = cells - margins + 1.0 if cells >= margins > 0 else 0.0
-    return square if free else 0.0, free, whole - square - 2 * margins
+                rest[(a, b) if turn % 2 else (b, a)] -= total / weight
+    return rest
+
+
+@kernel
+def _inner(a: np.ndarray, b: np.ndarray, precisions: np.ndarray) -> float:
+    total = 0.0
+    for i in range(len(a)):
+        for j in range(len(a)):
+            total += a[i, j] * b[i, j] * precisions[i, j]
+    return total

@@ -4,7 +4,7 @@ from functools import cached_property
 from itertools import combinations
 
 import numpy as np
-from scipy.special import ndtri
+from scipy.special import betainc, ndtri
 
 from gbviz.boosting.families.family import Family
 from gbviz.boosting.interactions import eighths, interactions
@@ -25,12 +25,21 @@ MOST_ROWS = 30_000
 FALSE_ALARM = 0.01  # the chance that one screening admits a pair when there is none
 EASING = 4  # it grows as this power of the pairs found so far: a table that has several will have more
 LAXEST = 0.3
-LEAK = 0.2  # of the evidence for a single effect that is still to be learnt, discounted until
+LEAK = 0.15  # of the evidence for a single effect that is still to be learnt, discounted until
 SEVERAL = 3  # this many pairs are found
 CONTENDS = 0.08  # of the leading gain
 HATS = (10, 14, 22)  # a side, by the evidence
 EVIDENCE = (6, 12)  # the z-scores at which that steps up
 MOST_COEFFICIENTS = 2500  # of one surface, over all classes
+CROWD = 0.003  # the chance that noise alone makes a crowd of a given size
+
+
+def _crowd(chances: np.ndarray) -> int:
+    """How many pairs, none of them convincing alone, are together too many to be chance (Berk and Jones)."""
+    least = np.sort(chances[chances * len(chances) > FALSE_ALARM]).clip(0, 1)
+    counts = np.arange(1, len(least) + 1)
+    unlikely = betainc(counts, len(least) - counts + 1, least) < CROWD
+    return int(counts[unlikely & (counts <= AT_ONCE) & (counts > 1)].max(initial=0))
 
 
 class Screen:
@@ -78,9 +87,10 @@ class Screen:
         leak = LEAK if len(self.details) < SEVERAL else 0.0
         chances, evidence = interactions(groups, residuals, curvature, problem.weights[rows], leak)
         found: dict[Term, int] = {}
+        crowd = _crowd(chances[[term not in self.details for term in pairs]])
         for at in np.lexsort((-evidence, chances)):
             term, count = pairs[at], len(self.details | found)
-            bar = min(FALSE_ALARM * max(count, 1) ** EASING / len(pairs), LAXEST)
+            bar = min(FALSE_ALARM * max(count, crowd, 1) ** EASING / len(pairs), LAXEST)
             if chances[at] > bar or len(found) == AT_ONCE:
                 break
             detail = max(int(np.searchsorted(EVIDENCE, evidence[at])), self.details.get(term, -1) + 1)

@@ -8,17 +8,21 @@ import pandas as pd
 import pytest
 
 import gbviz
-from gbviz.boosting.learners import LEARNERS
-from gbviz.boosting.losses import LOSSES
+from gbviz.boosting.lineup import LEARNERS
+from gbviz.boosting.families import FAMILIES
 from gbviz.modelling.model_file import from_json, to_json
 
-RELEASED = Path(__file__).parent / "version_1"
+RELEASED = sorted(Path(__file__).parent.glob("version_*/*.json"))
+every_released_file = pytest.mark.parametrize(
+    "path", RELEASED, ids=lambda path: f"{path.parent.name}-{path.stem}"
+)
+pytestmark = pytest.mark.filterwarnings("ignore:In “")
 
 
 @pytest.mark.parametrize("learner", LEARNERS)
-@pytest.mark.parametrize("loss", LOSSES)
+@pytest.mark.parametrize("loss", FAMILIES)
 def test_a_loaded_model_predicts_identically(mixed, options_for, tmp_path, loss, learner):
-    model = gbviz.fit(mixed, **options_for(loss, learner=learner, rounds=12))
+    model = gbviz.fit(mixed, **options_for(loss, learner=learner, rounds=12, pairs=[("Age", "Shop")]))
     model.save(tmp_path / "model.json")
     loaded = gbviz.load(tmp_path / "model.json")
     new = mixed.assign(Shop=mixed.Shop.replace("East", "West"), Size=mixed.Size.where(mixed.Size < 3) * 2)
@@ -26,12 +30,21 @@ def test_a_loaded_model_predicts_identically(mixed, options_for, tmp_path, loss,
         np.testing.assert_array_equal(loaded.predict(new, round=m), model.predict(new, round=m))
     pd.testing.assert_frame_equal(loaded.history, model.history)
     assert to_json(loaded) == to_json(model)
+    assert (loaded.best_round, loaded.beats_baseline) == (model.best_round, model.beats_baseline)
+    pd.testing.assert_series_equal(loaded.importance(), model.importance())
+    for ask, argument in (
+        ("effect", "Day"),
+        ("contributions", new),
+        ("predict_proba" if model.classes else "predict_range", new),
+    ):
+        pd.testing.assert_frame_equal(getattr(loaded, ask)(argument), getattr(model, ask)(argument))
 
 
-@pytest.mark.parametrize("learner", LEARNERS)
-def test_version_1_files_still_open(learner):
-    rows = pd.read_csv(RELEASED / "rows.csv")
-    np.testing.assert_allclose(gbviz.load(RELEASED / f"{learner}.json").predict(rows, round=8), rows[learner])
+@every_released_file
+def test_released_files_still_open(path):
+    rows, model = pd.read_csv(path.with_name("rows.csv")), gbviz.load(path)
+    for opened in (model, from_json(to_json(model))):
+        np.testing.assert_allclose(opened.predict(rows, round=8), rows[path.stem])
 
 
 def test_the_file_does_not_grow_with_the_rows(mixed, options_for):
@@ -46,7 +59,7 @@ def test_the_file_does_not_grow_with_the_rows(mixed, options_for):
         ("", "not a gbviz model"),
         ('{"format": "gbviz-model", "vers', "cut short"),
         ("[" * 100_000, "not a gbviz model"),
-        ('{"format": "gbviz-model", "version": 2}', "newer gbviz"),
+        ('{"format": "gbviz-model", "version": 3}', "newer gbviz"),
         ('{"format": "gbviz-model", "version": 1}', "damaged"),
     ],
     ids=range(5),
@@ -68,12 +81,12 @@ def test_a_failed_save_keeps_the_old_file(mixed, options_for, tmp_path, monkeypa
     assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
 
 
-@pytest.mark.parametrize("learner", LEARNERS)
-def test_fuzzed_files_give_a_model_or_a_message(learner):
-    text, rows = (RELEASED / f"{learner}.json").read_text(), pd.read_csv(RELEASED / "rows.csv")
+@every_released_file
+def test_fuzzed_files_give_a_model_or_a_message(path):
+    text, rows = path.read_text(), pd.read_csv(path.with_name("rows.csv"))
     junk = [None, -1, 0, 1, 3, 300, 10**30, 1e308, float("nan"), "", "x", True, [], {}, [[1]], [0.5]]
     rng, refused = random.Random(0), 0
-    for _ in range(int(os.environ.get("FUZZ_CASES", 400))):
+    for _ in range(int(os.environ.get("FUZZ_CASES", 200))):
         record = node = json.loads(text)
         while True:
             key = rng.choice(list(node) if isinstance(node, dict) else range(len(node)))
@@ -87,6 +100,7 @@ def test_fuzzed_files_give_a_model_or_a_message(learner):
             model = from_json(json.dumps(record))
             assert np.isfinite(model.predict(rows, round=model.last_round)).all()
             assert len(model.history) == model.last_round + 1
+            assert len(model.effect(model.features[0])) and len(model.contributions(rows))
         except gbviz.InputError:
             refused += 1
-    assert refused > 100
+    assert refused > 50

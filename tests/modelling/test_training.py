@@ -6,28 +6,29 @@ import pandas as pd
 import pytest
 
 import gbviz
-from gbviz.boosting.learners import LEARNERS
-from gbviz.boosting.losses import LOSSES
+from gbviz.boosting.lineup import LEARNERS
+from gbviz.boosting.families import FAMILIES
+from gbviz.modelling.model import from_json
+from gbviz.modelling.model_file import to_json
 from gbviz.modelling.training import Training
 
 every_learner = pytest.mark.parametrize("learner", LEARNERS)
 
 
 @every_learner
-@pytest.mark.parametrize("loss", LOSSES)
+@pytest.mark.parametrize("loss", FAMILIES)
 def test_every_loss_works_with_every_learner(mixed, options_for, loss, learner):
-    training = Training(mixed, **options_for(loss, learner=learner, rounds=60))
-    list(training.rounds())
-    model, data, n = training.model, training.data, training.data.n_train
+    training = Training(mixed, **options_for(loss, learner=learner, rounds=60, validation=0.2))
+    list(training.judge())
+    model, trained, y = training.model, training.data.trained, training.problem.y
     errors = model.history.train_error
     assert (errors.diff()[1:] < 0).all()
     assert errors.iloc[-1] < 0.9 * errors[0]
     for m in (0, 1, model.last_round):
-        f = model.raw_score(mixed.drop(columns=model.target.name), round=m)[data.positions]
-        assert model.loss.error(data.y[:n], f[:n]) == pytest.approx(errors[m], rel=1e-10)
-        assert model.loss.error(data.y[n:], f[n:]) == pytest.approx(
-            model.history.validation_error[m], rel=1e-10
-        )
+        f = np.atleast_2d(model.raw_score(mixed.drop(columns=model.target.name), round=m).T)
+        by_row = model.family.row_errors(y, f)
+        assert by_row[trained].mean() == pytest.approx(errors[m], rel=1e-10)
+        assert by_row[~trained].mean() == pytest.approx(model.history.validation_error[m], rel=1e-10)
 
 
 @every_learner
@@ -35,12 +36,14 @@ def test_history_is_that_of_raw_score_on_binned_features(learner):
     rng = np.random.default_rng(0)
     table = pd.DataFrame(rng.lognormal(size=(9000, 2)), columns=["a", "b"])
     table["y"] = np.sin(table.a) + table.b + rng.normal(size=9000)
-    model = gbviz.fit(table, "y", learner=learner, rounds=40, validation=0)
-    assert np.mean((table.y - model.predict(table)) ** 2) == pytest.approx(model.history.train_error.iloc[-1])
+    model = gbviz.fit(table, "y", loss="squared", learner=learner, rounds=40, validation=0)
+    assert np.mean((table.y - model.raw_score(table)) ** 2) == pytest.approx(
+        model.history.train_error.iloc[-1]
+    )
 
 
 def test_held_out_rows_teach_nothing(mixed, options_for):
-    options = options_for(holdout="last", rounds=30)
+    options = options_for(holdout="last", validation=0.2, rounds=30)
     changed = mixed.copy()
     changed.loc[240:, ["Size", "Amount"]] *= 50
     changed.loc[240:, "Shop"] = "West"
@@ -80,7 +83,7 @@ def test_stops_and_says_so_when_nothing_descends():
 
 def test_absolute_loss_goes_on_with_runners_up():
     table = pd.read_csv("sample_data/bike_rentals.csv", parse_dates=["Date"])
-    errors = gbviz.fit(table, "Bikes rented", loss="absolute", rounds=600).history.train_error
+    errors = gbviz.fit(table, "Bikes rented", loss="absolute", rounds=600, validation=0).history.train_error
     assert errors.iloc[-1] < errors[400] * (1 - 1e-4)
 
 
@@ -120,7 +123,7 @@ def awkward_tables():
 def test_awkward_tables_give_a_finite_model(name, table, learner):
     model = gbviz.fit(table, "y", learner=learner, rounds=100)
     errors = model.history.train_error
-    assert np.isfinite(model.predict(table)).all()
+    assert np.isfinite(from_json(to_json(model)).predict(table)).all()
     assert errors.iloc[-1] < errors[0] * (1 if learner in ("linear", "logistic") else 0.9)
 
 
@@ -149,6 +152,12 @@ def test_absolute_loss_shrugs_off_a_target_of_1e12():
         ({"target": "Amount", "learning_rate": float("nan")}, "learning_rate"),
         ({"target": "Amount", "learner": ["tree"]}, "learner cannot be"),
         ({"target": "Amount", "knot": 3}, "no setting called"),
+        ({"target": "Amount", "pairs": 3}, "pairs cannot be 3"),
+        ({"target": "Amount", "pairs": [("Size", "Nope")]}, "“Nope” is not a feature"),
+        ({"target": "Amount", "pairs": [("Size", "Size")]}, "with itself"),
+        ({"target": "Amount", "monotone": {"Shop": "up"}}, "does not hold numbers"),
+        ({"target": "Amount", "monotone": {"Size": 1}}, 'Use "up" or "down"'),
+        ({"target": "Amount", "groups": "Nope"}, "no column named"),
     ],
 )
 def test_bad_input_names_the_cause(mixed, options, message):

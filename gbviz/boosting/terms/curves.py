@@ -21,7 +21,7 @@ from gbviz.boosting.terms.weak import Design, Entrants, OnBasis, Shape
 TYPICAL_ROWS = 2500  # tuned in benchmarks/accuracy.py
 FUNCTIONS_A_DF = 18  # at that many rows
 CYCLE_PIECES = 12  # for learners that have no setting for knots
-LOOK_BACK = 8  # trend spans
+LOOK_BACK = 16  # trend spans
 
 
 @dataclass(frozen=True, eq=False)

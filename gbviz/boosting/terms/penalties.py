@@ -6,7 +6,7 @@ from gbviz.boosting.terms.basis import Basis
 
 TAIL_GAPS = 4  # the free line treats no gap between knots as wider than this many usual ones
 BEND_REACH = 0.3  # of the knots: how far a change of slope tends to last
-JAGGED = 30.0  # the variance of a rise that is all its own, over that of one shared with its neighbours
+JAGGED = 100.0  # the variance of a rise that is all its own, over that of one shared with its neighbours
 CYCLE_RISES = 0.3
 
 

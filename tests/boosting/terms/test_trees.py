@@ -7,7 +7,7 @@ from sklearn.inspection import partial_dependence
 import gbviz
 from gbviz.boosting.learners.base import Rows
 
-STUMP = {"learner": "tree", "depth": 1, "rounds": 1, "learning_rate": 1, "validation": 0}
+STUMP = {"loss": "squared", "learner": "tree", "depth": 1, "rounds": 1, "learning_rate": 1, "validation": 0}
 
 
 def fit_both(depth, seed=0):
@@ -17,7 +17,11 @@ def fit_both(depth, seed=0):
     peer = GradientBoostingRegressor(max_depth=depth, n_estimators=40, learning_rate=0.2, random_state=0).fit(
         x, y
     )
-    return x, peer, gbviz.fit(x.assign(y=y), "y", learner="tree", depth=depth, rounds=40, validation=0)
+    return (
+        x,
+        peer,
+        gbviz.fit(x.assign(y=y), "y", loss="squared", learner="tree", depth=depth, rounds=40, validation=0),
+    )
 
 
 @pytest.mark.parametrize("depth", range(1, 7))
@@ -29,10 +33,9 @@ def test_matches_scikit_learn(depth):
 
 def test_thresholds_and_partial_dependence_match_scikit_learn():
     x, peer, model = fit_both(2)
-    np.testing.assert_allclose(model.predict(x + 0.4), peer.predict(x + 0.4), atol=1e-9)
+    np.testing.assert_allclose(model.raw_score(x + 0.4), peer.predict(x + 0.4), atol=1e-9)
     expected = partial_dependence(peer, x, ["a"], method="recursion")
-    grid = Rows(np.tile(expected["grid_values"][0], (5, 1)))
-    ours = sum(step * tree.effect(0, grid) for step, tree in model.terms())
+    ours = model.ensemble.effects({(0,): np.array(expected["grid_values"])}, 40)[0,][0]
     np.testing.assert_allclose(ours, expected["average"][0], atol=1e-9)
 
 
@@ -45,9 +48,10 @@ def test_levels_are_split_in_order_of_their_mean():
 @pytest.mark.parametrize("y", [[0, 0, 5, 5, 0, 0], [0, 0, 5, 5, 5, 5], [0, 0, 0, 0, 5, 5]])
 def test_missing_values_take_the_better_side(y):
     table = pd.DataFrame({"x": [1, 2, 3, 4, np.nan, np.nan], "y": y})
-    np.testing.assert_allclose(gbviz.fit(table, "y", loss="squared", **STUMP).predict(table), y, atol=1e-12)
+    np.testing.assert_allclose(gbviz.fit(table, "y", **STUMP).predict(table), y, atol=1e-12)
 
 
+@pytest.mark.filterwarnings("ignore:In “")
 def test_what_training_never_saw_takes_the_larger_side():
     table = pd.DataFrame({"x": list("abbbb"), "y": [0.0, 4, 5, 5, 6]})
     model = gbviz.fit(table, "y", **STUMP)

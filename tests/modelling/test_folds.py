@@ -1,0 +1,86 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+import gbviz
+from gbviz.modelling import folds, training
+from gbviz.modelling.folds import split_rows
+from gbviz.modelling.training import Training
+
+Y = np.random.default_rng(0).lognormal(size=200)
+
+
+@pytest.mark.parametrize("share", [0, 0.001, 0.1, 0.2, 0.33, 0.9])
+def test_held_out_numbers_mirror_the_whole_target(share):
+    for y in (Y, Y.round()):
+        held = split_rows(y, share, seed=1)
+        assert held.sum() == round(share * len(y))
+        for cut in np.unique(y):
+            assert abs(held[y <= cut].sum() - share * (y <= cut).sum()) <= 1
+
+
+def test_every_row_is_held_out_equally_often():
+    shares = np.mean([split_rows(Y, 0.2, seed=seed) for seed in range(1000)], axis=0)
+    np.testing.assert_allclose(shares, 0.2, atol=0.06)
+
+
+def test_units_and_the_spelling_of_two_classes_do_not_move_the_split():
+    for first, second in ((Y, 1000 * Y - 7), (np.sign(Y - 2), 1.0 * (Y < 2))):
+        np.testing.assert_array_equal(split_rows(first, 0.2, 0), split_rows(second, 0.2, 0))
+
+
+def test_the_error_curve_is_that_of_separate_fits(mixed):
+    table = mixed.assign(y=mixed.Amount + 3 * np.log(mixed.Size) * (mixed.Shop == "East"))
+    options = {"target": "y", "features": ["Size", "Age", "Shop"], "rounds": 40}
+    run = Training(table, **options)
+    list(run.judge())
+    errors = []
+    for fold in run.data.folds:
+        alone, held = gbviz.fit(table[fold.train], validation=0, **options), table[fold.test]
+        assert alone.pairs
+        errors.append(np.mean((alone.predict(held, 40) - held.y) ** 2))
+    assert sum(fold.test for fold in run.data.folds).tolist() == [1] * 300
+    assert run.model.validation_errors[40] == pytest.approx(np.mean(errors))
+    assert run.model.validation_spreads[40] == pytest.approx(np.std(errors, ddof=1) / 5**0.5)
+    np.testing.assert_array_equal(
+        run.model.raw_score(table, 40), gbviz.fit(table, validation=0, **options).raw_score(table)
+    )
+
+
+def test_the_best_round_is_the_earliest_as_good_as_the_best(mixed, options_for):
+    model = gbviz.fit(mixed, **options_for(learner="linear"))
+    errors = model.history.validation_error
+    assert model.best_round <= errors.idxmin()
+    assert errors[model.best_round] < 1.005 * errors.min()
+
+
+@pytest.mark.parametrize("options", [{}, {"validation": 0.3}, {"holdout": "last"}])
+def test_copies_and_groups_stay_on_one_side(mixed, options):
+    table = mixed.assign(Home=mixed.index // 7, Row=mixed.index)
+    table = pd.concat([table, table[::4].assign(Home=lambda t: t.Home + 1000 * (t.Row % 8 == 0))])
+    for groups, together in ((None, ["Row"]), ("Home", ["Row", "Home"])):
+        data = Training(table, "Amount", ["Size", "Age"], groups=groups, **options).data
+        assert data.folds
+        for fold in data.folds:
+            assert all(set(table[name][fold.train]).isdisjoint(table[name][fold.test]) for name in together)
+
+
+def test_rows_that_are_identical_by_chance_are_separate_observations():
+    rng = np.random.default_rng(0)
+    table = pd.DataFrame(rng.choice(["a", "b"], (600, 2)), columns=["p", "q"])
+    model = gbviz.fit(table.assign(y=rng.random(600) < np.where(table.p == "a", 0.7, 0.3)), "y", rounds=50)
+    assert model.beats_baseline
+
+
+def test_a_very_large_table_is_tested_on_one_split(mixed, options_for, monkeypatch):
+    monkeypatch.setattr(folds, "ONE_SPLIT_FROM", 300)
+    data = Training(mixed, **options_for()).data
+    assert data.trained.all() and [fold.test.sum() for fold in data.folds] == [60]
+
+
+def test_threads_change_nothing(mixed, options_for, monkeypatch):
+    histories = []
+    for least in (0, np.inf):
+        monkeypatch.setattr(training, "THREADS_FROM", least)
+        histories.append(gbviz.fit(mixed, **options_for(rounds=60)).history)
+    pd.testing.assert_frame_equal(*histories, check_exact=True)

@@ -1,0 +1,82 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+import gbviz
+from gbviz.modelling.training import Training
+
+RNG = np.random.default_rng(0)
+DAYS = pd.date_range("2021-01-01", periods=1100)
+
+
+def dated(dates, name="Date", **more):
+    return pd.DataFrame({name: dates, **more, "y": RNG.normal(size=len(dates))})
+
+
+def data_of(table, **options):
+    return Training(table, "y", rounds=0, **options).data
+
+
+@pytest.mark.parametrize(
+    ("table", "parts", "is_series"),
+    [
+        (dated(DAYS), ["trend", "time of year", "weekday"], True),
+        (dated(pd.bdate_range("2021", periods=100)), ["trend", "weekday"], True),
+        (dated(pd.date_range("2021", periods=40, freq="ME")), ["trend", "month"], True),
+        (dated(pd.date_range("2021", periods=120, freq="W")), ["trend", "time of year"], True),
+        (dated(pd.date_range("2021", periods=500, freq="h")), ["trend", "weekday", "time of day"], True),
+        (dated(pd.date_range("1990", periods=30, freq="YS")), ["trend"], True),
+        (dated(DAYS[:60].repeat(3), Shop=list("abc") * 60), ["trend", "weekday"], True),
+        (dated(DAYS[:60].repeat(24), Hour=[*range(24)] * 60), ["trend", "weekday"], False),
+        (dated(RNG.choice(DAYS, 3000)), ["trend", "time of year", "weekday"], False),
+        (dated(RNG.choice(DAYS, 3000), "Date of birth"), [], False),
+        (dated(RNG.choice(pd.date_range("1940", "2005"), 3000), "Since"), [], False),
+    ],
+)
+def test_a_date_enters_as_the_parts_that_it_supports(table, parts, is_series):
+    data = data_of(table)
+    assert [one.part for one in data.inputs if one.part] == parts
+    assert (data.series is not None) == data.tests_later_rows == is_series
+
+
+def test_parts_agree_with_the_calendar():
+    stamps = pd.date_range("1967-03-05", periods=4000, freq="7h")
+    _, year, weekday, clock = data_of(dated(stamps)).x
+    np.testing.assert_array_equal(year, stamps.day_of_year - 1 + (~stamps.is_leap_year & (stamps.month > 2)))
+    np.testing.assert_array_equal(weekday, stamps.day_of_week)
+    np.testing.assert_array_equal(clock, stamps.hour)
+
+
+def test_a_series_is_tested_on_later_rows_and_trained_on_all():
+    table = dated(DAYS[:300].repeat(2), Shop=["a", "b"] * 300).sample(frac=1, random_state=0)
+    data = data_of(table)
+    assert data.trained.all() and len(data.folds) == 5
+    assert all(table.Date[fold.train].max() < table.Date[fold.test].min() for fold in data.folds)
+    assert not data_of(table, holdout="random").tests_later_rows
+
+
+def test_a_cycle_joins_up_and_the_trend_goes_on_cautiously():
+    season = 10 * np.sin(2 * np.pi * DAYS.day_of_year / 365)
+    table = pd.DataFrame({"Date": DAYS, "y": np.arange(1100) / 10 + season + RNG.normal(size=1100) - 50})
+    model = gbviz.fit(table, "y", rounds=300)
+    effect = model.effect("Date: time of year").effect
+    assert effect.iloc[0] == pytest.approx(effect.iloc[-1])
+    assert np.ptp(effect) == pytest.approx(20, abs=2)
+    future = pd.DataFrame({"Date": DAYS[-1] + pd.to_timedelta([0, 100, 20_000], "D")})
+    now, soon, far = model.contributions(future)["Date: trend"]
+    assert soon - now == pytest.approx(10, abs=1)
+    assert far - now < 250
+    assert (np.diff(model.predict_range(future).diff(axis=1).high) > 0).all()
+
+
+def test_swings_that_grow_with_the_level_multiply():
+    months, wave = pd.date_range("2010", periods=120, freq="MS"), np.sin(np.arange(120) * np.pi / 6)
+    level = np.linspace(100, 400, 120)
+    tables = (pd.DataFrame({"Month": months, "y": y}) for y in (level * (1 + wave / 5), level + 30 * wave))
+    assert [gbviz.fit(table, "y", rounds=0).settings.loss for table in tables] == ["poisson", "squared"]
+
+
+@pytest.mark.parametrize("frequency", ["D", "B", "W", "MS", "ME", "QS", "YS", "h"])
+def test_the_next_dates_keep_the_spacing(frequency):
+    dates = pd.date_range("2000-01-03", periods=70, freq=frequency)
+    assert list(data_of(dated(dates[:60])).series.next_dates(10)) == list(dates[60:])
