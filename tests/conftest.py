@@ -5,7 +5,7 @@ import pytest
 
 @pytest.fixture
 def mixed():
-    """Numbers, gaps, a category and a date, with a numeric, a count and a class target."""
+    """Numbers, gaps, a category and a date, with a numeric, a count and two class targets."""
     rng = np.random.default_rng(0)
     n = 300
     size, age = rng.lognormal(size=n), rng.uniform(0, 10, n)
@@ -20,6 +20,7 @@ def mixed():
             "Amount": signal + rng.normal(0, 0.3, n),
             "Visits": rng.poisson(np.exp(signal / 2 + 1)),
             "Sold": np.where(signal + rng.normal(0, 0.7, n) > 0.5, "yes", "no"),
+            "Grade": np.array(["low", "mid", "high"])[np.digitize(signal + rng.normal(0, 0.5, n), [-0.2, 1])],
         }
     )
 
@@ -29,7 +30,7 @@ def options_for():
     """Arguments of `fit` that suit a loss, on the mixed table."""
 
     def options(loss="squared", **more):
-        target = {"logistic": "Sold", "poisson": "Visits"}.get(loss, "Amount")
+        target = {"logistic": "Sold", "multinomial": "Grade", "poisson": "Visits"}.get(loss, "Amount")
         return {"target": target, "features": ["Size", "Age", "Shop", "Day"], "loss": loss, **more}
 
     return options

@@ -25,7 +25,7 @@ MOST_ROWS = 30_000
 FALSE_ALARM = 0.01  # the chance that one screening admits a pair when there is none
 EASING = 4  # it grows as this power of the pairs found so far: a table that has several will have more
 LAXEST = 0.3
-LEAK = 0.15  # of the evidence for a single effect that is still to be learnt, discounted until
+LEAK = 0.25  # of the evidence for a single effect that is still to be learnt, discounted until
 SEVERAL = 3  # this many pairs are found
 CONTENDS = 0.08  # of the leading gain
 HATS = (10, 14, 22)  # a side, by the evidence
@@ -48,6 +48,7 @@ class Screen:
     def __init__(self, problem: Problem, family: Family, grain: Grain) -> None:
         self.problem, self.family, self.grain = problem, family, grain
         self.details: dict[Term, int] = {}  # the pairs so far, each with its place in HATS
+        self.gaps: set[Term] = set()
         self.merits = np.zeros(len(problem.columns))
         self._columns: dict[int, Sorted] = {}
         self._sides: dict[tuple[int, int], Side] = {}
@@ -63,12 +64,14 @@ class Screen:
             self.merits[list(term)] += gain
         if m == 1 and contest.gains.max() > 0:
             return []
-        details = self._interacting(g)
-        newcomers = [*(self._fitter(*pair) for pair in details.items()), *self._gaps(g, contest.terms)]
+        gaps = self._gaps(g)
+        details = self._interacting(g, [fitter.term for fitter in gaps])
+        newcomers = [*(self._fitter(*pair) for pair in details.items()), *gaps]
         if newcomers:
             contends = LeastSquares(self.problem, newcomers).contest(g).gains > CONTENDS * contest.gains.max()
             newcomers = [fitter for fitter, joins in zip(newcomers, contends, strict=True) if joins]
-        self.details |= {one.term: details[one.term] for one in newcomers if one.kind == "pair"}
+        self.details |= {one.term: details[one.term] for one in newcomers if one.term in details}
+        self.gaps |= {one.term for one in newcomers if one in gaps}
         return newcomers
 
     def _leading(self, count: int) -> list[int]:
@@ -76,7 +79,7 @@ class Screen:
         ranked = np.argsort(-self.merits, kind="stable").tolist()
         return sorted([j for j in ranked if not self.problem.columns[j].direction][:count])
 
-    def _interacting(self, g: np.ndarray) -> dict[Term, int]:
+    def _interacting(self, g: np.ndarray, new_gaps: list[Term]) -> dict[Term, int]:
         """New pairs, and old ones that have more to give than their hats can hold, with their detail."""
         inputs, problem, rows = self._leading(MOST_INPUTS), self.problem, self._sample
         if len(inputs) < 2:
@@ -86,6 +89,8 @@ class Screen:
         groups = np.array([self._grouped(j) for j in inputs])
         leak = LEAK if len(self.details) < SEVERAL else 0.0
         chances, evidence = interactions(groups, residuals, curvature, problem.weights[rows], leak)
+        # A gap that is still to be learnt would pass for an interaction of its two inputs.
+        chances[[term in self.gaps or term in new_gaps for term in pairs]] = 1
         found: dict[Term, int] = {}
         crowd = _crowd(chances[[term not in self.details for term in pairs]])
         for at in np.lexsort((-evidence, chances)):
@@ -98,15 +103,16 @@ class Screen:
                 found[term] = detail
         return found
 
-    def _gaps(self, g: np.ndarray, entered: list[Term]) -> list[Fitter]:
+    def _gaps(self, g: np.ndarray) -> list[Fitter]:
         problem, fitters = self.problem, []
-        room = MOST_GAPS - (sum(len(term) == 2 for term in entered) - len(self.details))
+        room = MOST_GAPS - len(self.gaps)
         rows, w = Rows(problem.x.take(self._sample, axis=1)), problem.weights[self._sample]
         for gap in self._twins if room > 0 else ():
             pulls = g.take(self._sample, axis=1) * gap.gap(rows)
             z = np.abs(pulls @ w) / np.sqrt(pulls**2 @ w + 1e-300)
-            is_new = entered.count(gap.term) == (gap.term in self.details)
-            if is_new and z.max() > max(3, -ndtri(FALSE_ALARM / len(self._twins) / len(g))):
+            if gap.term not in self.gaps and z.max() > max(
+                3, -ndtri(FALSE_ALARM / len(self._twins) / len(g))
+            ):
                 fitters.append(gap_fitter(problem, gap))
         return fitters[:room]
 

@@ -72,10 +72,10 @@ def encode_classes(
     wanted = classes[0] if positive is None else label_text(positive)
     if (focus := match_labels([wanted], classes)[0]) is None:
         raise InputError(f"“{name}” has no class “{wanted}”. Pick one of: {', '.join(classes[:20])}.")
+    positive = classes[focus]
+    classes = classes[::-1] if kind_of(typed) == "number" else sorted(classes, key=label_key)
     labels = convert(typed, ColumnFormat(kind="category", merged=()))
     codes = pd.Index(classes).get_indexer(labels.cat.categories)[labels.cat.codes.to_numpy()]
     if every_class or len(classes) == 2:
-        return Target(name, classes[focus], tuple(classes)), codes
-    return Target(name, classes[focus], (classes[focus], f"not {classes[focus]}")), (codes != focus).astype(
-        int
-    )
+        return Target(name, positive, tuple(classes)), codes
+    return Target(name, positive, (positive, f"not {positive}")), 1 * (codes != classes.index(positive))

@@ -20,7 +20,7 @@ def find_copies(columns: list[np.ndarray], weights: np.ndarray) -> tuple[np.ndar
     copies = pd.factorize(hashes)[0]
     if copies.max() + 1 == len(copies) and np.ptp(weights) == 0 and weights[0] <= 1:
         return copies, float(len(copies))
-    expected = np.full(len(weights), max(weights.sum(), len(weights)))
+    expected = np.full(len(weights), float(max(weights.sum(), len(weights))))
     for column in columns:
         codes = pd.factorize(column, use_na_sentinel=False)[0]
         expected *= (np.bincount(codes, weights) / weights.sum())[codes]

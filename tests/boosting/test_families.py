@@ -77,7 +77,7 @@ def test_only_a_tied_target_has_its_corner_rounded():
     w, tied = np.ones(100), np.repeat([0.0, 1, 2, 5], [70, 10, 10, 10])[None]
     assert Absolute.for_target(tied + np.linspace(0, 0.1, 100), w, Settings()).corner == 0
     family = Absolute.for_target(tied, w, Settings())
-    np.testing.assert_allclose(family.gradient(np.array([[-1, 0.1, 1]]), np.zeros((1, 3))), [[-1, 0.5, 1]])
+    np.testing.assert_allclose(family.gradient(np.array([[-1, 0.05, 1]]), np.zeros((1, 3))), [[-1, 0.5, 1]])
 
 
 @pytest.mark.parametrize("margin", [-400, 0, 30])
@@ -98,7 +98,7 @@ def test_the_compiled_exponential_matches_numpy():
 
 
 def test_a_weighted_quantile_is_that_of_repeated_values():
-    rng, levels = np.random.default_rng(0), np.linspace(0, 1, 21)
+    rng, levels = np.random.default_rng(0), np.arange(17) / 16
     values, counts = rng.normal(size=20), rng.permutation([1, 2, 3, 2] * 5)
     expected = np.quantile(np.repeat(values, counts), levels, method="averaged_inverted_cdf")
     np.testing.assert_allclose(weighted_quantile(values, counts, levels), expected)

@@ -30,8 +30,9 @@ def test_units_and_the_spelling_of_two_classes_do_not_move_the_split():
 
 
 def test_the_error_curve_is_that_of_separate_fits(mixed):
-    table = mixed.assign(y=mixed.Amount + 3 * np.log(mixed.Size) * (mixed.Shop == "East"))
-    options = {"target": "y", "features": ["Size", "Age", "Shop"], "rounds": 40}
+    table = mixed.assign(East=1 * (mixed.Shop == "East"))
+    table["y"] = table.Amount + 3 * np.log(table.Size) * table.East
+    options = {"target": "y", "features": ["Size", "Age", "East"], "rounds": 40}
     run = Training(table, **options)
     list(run.judge())
     errors = []

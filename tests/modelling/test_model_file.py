@@ -10,7 +10,8 @@ import pytest
 import gbviz
 from gbviz.boosting.lineup import LEARNERS
 from gbviz.boosting.families import FAMILIES
-from gbviz.modelling.model_file import from_json, to_json
+from gbviz.modelling.model import from_json
+from gbviz.modelling.model_file import to_json
 
 RELEASED = sorted(Path(__file__).parent.glob("version_*/*.json"))
 every_released_file = pytest.mark.parametrize(

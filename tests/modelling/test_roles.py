@@ -92,15 +92,11 @@ def test_the_default_class(labels, positive, negative):
 
 def test_rows_without_a_target_are_left_out_and_classes_are_stratified():
     table = pd.DataFrame({"x": RNG.normal(size=110), "y": ["a"] * 90 + ["b"] * 10 + [None] * 10})
-    data = Training(table, "y").data
-    assert (len(data.y), data.n_held_out, (data.y[data.n_train :] > 0).sum()) == (100, 20, 2)
-    assert list(Training(table, "y", holdout="last", validation=0.05).data.positions[95:]) == [
-        95,
-        96,
-        97,
-        98,
-        99,
-    ]
+    training = Training(table, "y", validation=0.2)
+    held = ~training.data.trained
+    assert (len(held), held.sum(), (training.problem.y[0, held] > 0).sum()) == (100, 20, 2)
+    last = Training(table, "y", holdout="last", validation=0.05).data
+    assert list(last.positions[~last.trained]) == [95, 96, 97, 98, 99]
 
 
 def test_rare_levels_of_a_large_category_are_pooled():

@@ -13,13 +13,15 @@ from gbviz.boosting.settings import Settings
 from gbviz.boosting.terms.basis import Basis, place_knots
 from gbviz.boosting.terms.bins import Sorted, fine_bins, make_bins
 from gbviz.boosting.terms.least_squares import Fitter, LeastSquares, gram
-from gbviz.boosting.terms.penalties import penalty
+from gbviz.boosting.terms.penalties import TAIL_GAPS, penalty
 from gbviz.boosting.terms.records import index, numbers, require
 from gbviz.boosting.terms.smoother import penalised, ridge_on_levels
 from gbviz.boosting.terms.weak import Design, Entrants, OnBasis, Shape
 
 TYPICAL_ROWS = 2500  # tuned in benchmarks/accuracy.py
 FUNCTIONS_A_DF = 18  # at that many rows
+TAIL_ROWS = 12
+MONOTONE_DF = 3  # times the usual: no later round can take back where a stiff curve overshot
 CYCLE_PIECES = 12  # for learners that have no setting for knots
 LOOK_BACK = 16  # trend spans
 
@@ -99,7 +101,8 @@ def curves(
         else:
             basis = _line(problem, j, column, family) if straight else _spline(problem, j, column, settings)
             kind = Line if basis.own_size == 2 and straight else Curve
-            fitters.append(_curve(kind, problem, basis, column, df, settings.knot_placement))
+            own_df = df * MONOTONE_DF if df and settings.df == "auto" and problem.columns[j].direction else df
+            fitters.append(_curve(kind, problem, basis, column, own_df, settings.knot_placement))
     return LeastSquares(problem, fitters, loosens=settings.df == "auto")
 
 
@@ -132,7 +135,17 @@ def _spline(problem: Problem, j: int, column: Sorted, settings: Settings) -> Bas
         return Basis(
             j, knots, min(degree, 1), column.has_missing, look_back=min(LOOK_BACK * about.trend_span, span)
         )
-    return Basis(j, place_knots(values, knots, degree, settings.knot_placement), degree, column.has_missing)
+    placed = place_knots(values, knots, degree, settings.knot_placement)
+    if settings.knot_placement == "quantile" and knots > 1 and settings.df is not None:
+        placed = placed.clip(*_trusted_range(column, np.unique(placed)))
+    return Basis(j, placed, degree, column.has_missing)
+
+
+def _trusted_range(column: Sorted, breaks: np.ndarray) -> tuple[float, float]:
+    """A thin tail ends where its last few rows begin, so that they share one value and cannot plunge."""
+    reach, share = TAIL_GAPS * np.median(np.diff(breaks)), min(TAIL_ROWS / column.weights.sum(), 0.01)
+    low, high = column.at_shares(np.array([share, 1 - share]))
+    return min(low, breaks[1] - reach), max(high, breaks[-2] + reach)
 
 
 def _line(problem: Problem, j: int, column: Sorted, family: Family) -> Basis:

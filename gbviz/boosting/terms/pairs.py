@@ -16,8 +16,8 @@ from gbviz.boosting.terms.sides import Side
 from gbviz.boosting.terms.smoother import from_prior
 from gbviz.boosting.terms.weak import Design, OnBasis, Shape
 
-MOST_SHAPES = 100
-MOST_DIRECTIONS = 48
+SHAPES = 100  # the smoothest surfaces that a pair may combine, or twice this on the finest hats
+FINEST = 250  # functions
 APART = 0.02  # of the weight is spread as if the inputs were unrelated, so that twins share a margin evenly
 
 
@@ -142,14 +142,15 @@ def pair_fitter(problem: Problem, a: Side, b: Side, df: float) -> Fitter:
     design = _product(next(at_cells), next(at_cells), sizes[1])
     products = gram(design, weights, sizes[0] * sizes[1])
 
+    most = 2 * SHAPES if len(products) > FINEST else SHAPES
     strengths = np.outer(*(np.square(side.shapes).sum(axis=0) for side in (a, b)))
-    first, second = np.divmod(np.argsort(-strengths.ravel(), kind="stable")[:MOST_SHAPES], sizes[1])
+    first, second = np.divmod(np.argsort(-strengths.ravel(), kind="stable")[:most], sizes[1])
     shapes = (a.shapes[:, None, first] * b.shapes[:, second]).reshape(len(products), -1)
     blank = Surface(
         Product(a.basis, b.basis, products.sum(axis=0).reshape(sizes) / problem.size), np.empty(0)
     )
     sides = tuple((side.basis.own_size, side.basis.size) for side in (a, b))
-    return Fitter(blank, codes, weights, design, from_prior(products, shapes, df, MOST_DIRECTIONS), sides)
+    return Fitter(blank, codes, weights, design, from_prior(products, shapes, df, most // 2), sides)
 
 
 def _product(a: Design, b: Design, second_size: int) -> Design:

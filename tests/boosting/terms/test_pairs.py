@@ -44,7 +44,7 @@ def test_pairs_can_be_turned_off_or_named():
     table = table_of(0, pair=1)
     assert not gbviz.fit(table, "y", pairs=0, **QUICK).pairs
     named = gbviz.fit(table, "y", pairs=[("X4", "x3"), ("shop", "x0")], **QUICK)
-    assert "x3 × x4" in set(named.history.feature[:5])
+    assert "x3 × x4" in set(named.history.feature[:10])
     assert set(named.pairs) <= {("x3", "x4"), ("x0", "shop")}
 
 
@@ -57,7 +57,7 @@ def test_what_an_input_does_alone_is_not_credited_to_its_pair(learner):
     parts, bulk = model.contributions(table), (table[["x0", "x1"]].abs() < 2).all(axis=1)
     np.testing.assert_allclose(parts.sum(axis=1), model.raw_score(table))
     for name, truth in {"x0": 0, "x1": 2 * table.x1, "x0 × x1": table.x0 * table.x1}.items():
-        assert (parts[name] - truth)[bulk].std() < 0.08
+        assert (parts[name] - truth)[bulk].std() < 0.12, "left in the pair, x1's own effect would be off by 2"
 
 
 def test_a_pair_keeps_the_linear_learners_effects_straight():

@@ -3,7 +3,7 @@ import pandas as pd
 from sklearn.linear_model import LogisticRegression
 
 import gbviz
-from gbviz.boosting.learners.sigmoids import RIDGE
+from gbviz.boosting.terms.sigmoids import RIDGE
 
 ONE_FULL_STEP = {"learner": "logistic", "rounds": 1, "step": "constant", "learning_rate": 1, "validation": 0}
 

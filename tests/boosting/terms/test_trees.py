@@ -5,7 +5,6 @@ from sklearn.ensemble import GradientBoostingRegressor
 from sklearn.inspection import partial_dependence
 
 import gbviz
-from gbviz.boosting.learners.base import Rows
 
 STUMP = {"loss": "squared", "learner": "tree", "depth": 1, "rounds": 1, "learning_rate": 1, "validation": 0}
 
