@@ -304,4 +304,4 @@ def test_early_rounds_play_while_later_ones_and_the_folds_arrive(visit, server):
     first = int(re.fullmatch(r" of (\d+)…", page.evaluate("counters[0]"))[1])
     visitor.wait_for_round(first + 1)
     page.keyboard.press("Home")
-    visitor.choose("Table", "Toy: Wave")  # which ends the long fit
+    visitor.choose("Table", "Toy: a wave")  # which ends the long fit
