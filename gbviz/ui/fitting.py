@@ -27,19 +27,26 @@ class _Fit:
     """Its thread stops when the cache lets go of it."""
 
     def __init__(self, run: Run) -> None:
-        self.run, self.errors, dropped = run, list[Exception](), threading.Event()
+        self.run, self.errors = run, list[Exception]()
+        dropped, drawable = threading.Event(), threading.Event()
         weakref.finalize(self, dropped.set)
-        thread = threading.Thread(target=_work, args=(run, dropped, self.errors), daemon=True)
-        thread.start()
-        thread.join(FIRST_WAIT_SECONDS)
+        threading.Thread(target=_work, args=(run, dropped, drawable, self.errors), daemon=True).start()
+        drawable.wait(FIRST_WAIT_SECONDS)
 
 
-def _work(run: Run, dropped: threading.Event, errors: list[Exception]) -> None:
+def _work(run: Run, dropped: threading.Event, drawable: threading.Event, errors: list[Exception]) -> None:
     try:
+        started = time.monotonic()
+        while not dropped.is_set() and not run.advance(SLICE_SECONDS):
+            pass
+        if (time.monotonic() - started) * (1 + len(run.data.folds)) > FIRST_WAIT_SECONDS:
+            drawable.set()  # the folds will not be ready in time
         while not dropped.is_set() and not run.judge(SLICE_SECONDS):
             pass
     except Exception as error:
         errors.append(error)
+    finally:
+        drawable.set()
 
 
 def _key(setup: Setup) -> object:
