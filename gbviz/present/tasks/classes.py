@@ -1,5 +1,6 @@
 """Predicting the chances of classes."""
 
+from abc import abstractmethod
 from typing import Any
 
 import numpy as np
@@ -33,9 +34,9 @@ class Classes(Task):
     log_odds = 1.0  # in one unit of F
 
     @property
+    @abstractmethod
     def class_colours(self) -> list[str]:
         """In the order of the model's classes."""
-        return [CLASSES[k % len(CLASSES)] for k in range(len(self.target.classes))]
 
     def class_of(self, output: int) -> str:
         return self.target.classes[output]
@@ -126,9 +127,18 @@ class SeveralClasses(Classes):
     residual_note = "Above 0, that class's chance is too low."
 
     @property
+    def _commonest_first(self) -> list[int]:
+        return np.argsort(-self.model.ensemble.start, kind="stable").tolist()
+
+    @property
+    def class_colours(self) -> list[str]:
+        """Colours repeat only among the rarest."""
+        return [CLASSES[rank % len(CLASSES)] for rank in np.argsort(self._commonest_first)]
+
+    @property
     def outputs(self) -> list[Output]:
         focus, colours = self.model.focus, self.class_colours
-        drawn = sorted([focus, *(k for k in range(len(colours)) if k != focus)][:MOST_CURVES])
+        drawn = sorted([focus, *(k for k in self._commonest_first if k != focus)][:MOST_CURVES])
         return [Output(k, self.class_of(k), colours[k]) for k in drawn]
 
     @property
