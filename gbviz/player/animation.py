@@ -69,7 +69,7 @@ class Animation:
 
     def picture(self, term: Term) -> Picture:
         if term not in self._pictures:
-            self._pictures[term] = picture_of(self.run, term, self.points)
+            self._pictures[term] = picture_of(self.run, term, self.points, 2 * self.points)
         return self._pictures[term]
 
     @cached_property

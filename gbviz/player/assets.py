@@ -6,7 +6,8 @@ from pathlib import Path
 
 WEB = Path(__file__).parent / "web"
 IMPORT = re.compile(r'^import [^;]* from "\./(\w+)\.js";\n', re.MULTILINE)
-STYLE = (WEB / "player.css").read_text(encoding="utf-8")
+SHEETS = ("controls", "panels", "charts", "player")
+STYLE = "".join((WEB / f"{name}.css").read_text(encoding="utf-8") for name in SHEETS)
 
 
 def plotly_script() -> Path:

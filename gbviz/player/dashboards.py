@@ -13,10 +13,10 @@ from gbviz.player.fit_panel import fit_panel, overviews
 from gbviz.player.residual_panel import residual_panel
 from gbviz.player.serialize import Dashboard, Timeline
 from gbviz.present.narration import sentences
+from gbviz.present.panels import Panel
 from gbviz.present.ranges import union
 from gbviz.present.rounds import RUN_LETTERS, choices_panel, compared_errors_panel, error_panel
 from gbviz.present.stages import round_stages
-from gbviz.present.theme import Panel
 
 
 def timeline(run: Run, narrated: bool = True) -> Timeline:

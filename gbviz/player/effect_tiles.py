@@ -7,8 +7,9 @@ import numpy as np
 from gbviz.boosting.problem import Term
 from gbviz.player.animation import Animation
 from gbviz.player.serialize import Frames
+from gbviz.present.panels import Chart, Tiles
 from gbviz.present.ranges import union
-from gbviz.present.theme import Chart, Limits, Tiles, term_colour, tile
+from gbviz.present.theme import Limits, term_colour, tile
 
 SETTLED_BY = 60  # the round whose effects the first y axis is made for
 HEADROOM = 1.25  # when they outgrow it

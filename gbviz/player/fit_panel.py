@@ -10,8 +10,9 @@ from gbviz.player.animation import Animation
 from gbviz.player.effect_tiles import effect_ranges, effect_tiles
 from gbviz.player.serialize import Frames
 from gbviz.player.series_charts import series_charts
+from gbviz.present.panels import Chart, Panel
 from gbviz.present.pictures import Surface, surface_of
-from gbviz.present.theme import DATA, FIT, HELD_OUT, INK, Chart, Panel, Trace, dot_size, dots, figure, guide
+from gbviz.present.theme import DATA, FIT, HELD_OUT, INK, Trace, dot_size, dots, figure, guide
 from gbviz.present.words import count
 
 HOLLOW = {"symbol": "circle-open", "line": {"width": 1.4}}

@@ -12,7 +12,7 @@ from gbviz.player import assets
 from gbviz.player.dashboards import watch_dashboard
 from gbviz.player.serialize import Dashboard, serialize
 from gbviz.present.effects import effect_panels, effects_caption
-from gbviz.present.theme import columns_for
+from gbviz.present.panels import columns_for
 
 MOST_EFFECTS = 12
 

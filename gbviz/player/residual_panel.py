@@ -7,8 +7,9 @@ from gbviz.boosting.ensemble import along
 from gbviz.boosting.problem import Rows
 from gbviz.player.animation import Animation
 from gbviz.player.serialize import Frames
+from gbviz.present.panels import Chart, Panel
 from gbviz.present.ranges import over_rounds
-from gbviz.present.theme import LEARNER, Chart, Limits, Panel, Trace, dot_size, dots, figure
+from gbviz.present.theme import LEARNER, Limits, Trace, dot_size, dots, figure
 from gbviz.present.ticks import number_axis
 
 ZOOM = 8

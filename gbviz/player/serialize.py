@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from gbviz.present.theme import Panel, Stage
+from gbviz.present.panels import Panel, Stage
 
 GAP = -32768  # stands for a value that is not drawn
 

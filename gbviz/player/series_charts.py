@@ -6,7 +6,8 @@ from gbviz.analysis import history
 from gbviz.player.animation import Animation
 from gbviz.player.serialize import Frames, Moving
 from gbviz.present.axes import FeatureAxis
-from gbviz.present.theme import DATA, FIT, Chart, dot_size, dots, figure, line
+from gbviz.present.panels import Chart
+from gbviz.present.theme import DATA, FIT, dot_size, dots, figure, line
 from gbviz.present.words import listed, value_of
 
 MOST_DATES = 2000  # in all charts together

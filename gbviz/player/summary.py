@@ -14,8 +14,8 @@ from gbviz.present.caveats import caveats, introduction
 from gbviz.present.effects import finding_panel
 from gbviz.present.findings import finding_sentences, noise_note
 from gbviz.present.importance import importance_panel
+from gbviz.present.panels import Panel
 from gbviz.present.reporters import reporter_of
-from gbviz.present.theme import Panel
 from gbviz.present.words import listed
 from gbviz.tables.read import Reading
 

@@ -21,14 +21,22 @@ class FeatureAxis:
     """Encoded values become positions: levels sit at their codes, missing values at the far end."""
 
     def __init__(
-        self, feature: Feature, values: np.ndarray, knots: np.ndarray | None = None, points: int = 96
+        self,
+        feature: Feature,
+        values: np.ndarray,
+        knots: np.ndarray | None = None,
+        points: int = 96,
+        most_levels: int | None = None,
     ) -> None:
+        """With `most_levels`, a function is drawn only at that many of the commonest."""
         self.feature = feature
         self.has_missing = bool(np.isnan(values).any())
         self.knots = np.empty(0) if knots is None else knots
         if feature.is_category:
             self.low, self.high, self.slot = 0.0, len(feature.levels) - 1.0, 1.0
-            self.curve, levels = np.empty(0), np.arange(len(feature.levels), dtype=float)
+            counts = np.bincount(values[values <= self.high].astype(int), minlength=len(feature.levels))
+            commonest = np.argsort(-counts, kind="stable")[:most_levels]
+            self.curve, levels = np.empty(0), np.sort(commonest).astype(float)
         else:
             self.low, self.high = (
                 (feature.low, feature.high) if cycle_ticks(part_of(feature)) else window(values)
@@ -152,6 +160,10 @@ def _curve_points(low: float, high: float, knots: np.ndarray, points: int) -> np
     return np.sort(np.concatenate([*pieces, [high], np.nextafter(edges[1:-1], -np.inf)]))
 
 
-def feature_axis(run: Run, j: int, points: int = 96, knotted: bool = True) -> FeatureAxis:
+def feature_axis(
+    run: Run, j: int, points: int = 96, knotted: bool = True, most_levels: int | None = None
+) -> FeatureAxis:
     """For input j, with the knots of its learners."""
-    return FeatureAxis(run.data.inputs[j], run.data.x[j], run.knots.get((j,)) if knotted else None, points)
+    return FeatureAxis(
+        run.data.inputs[j], run.data.x[j], run.knots.get((j,)) if knotted else None, points, most_levels
+    )

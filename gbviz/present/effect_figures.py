@@ -1,6 +1,5 @@
 """An effect drawn as curves or as bars, with its band."""
 
-from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,14 +14,13 @@ from gbviz.present.theme import (
     INK,
     Figure,
     Trace,
-    axis,
     dots,
     figure,
     guide,
     line,
-    literal,
     tint,
 )
+from gbviz.present.ticks import names_axis
 from gbviz.present.words import value_of
 
 FEW_ROWS = 10  # nearby; with fewer, an effect is drawn faded
@@ -177,19 +175,3 @@ def levels_figure(
             )
     labels = [value_of(sketch.along.feature, point) for point in sketch.points]
     return figure(traces, scale | {"nticks": 5}, names_axis(labels))
-
-
-def names_axis(names: Sequence[str]) -> dict[str, Any]:
-    """Whole labels down the side, the first at the top."""
-    ticks: dict[str, Any] = {
-        "tickvals": list(range(len(names))),
-        "ticktext": [literal(name) for name in names],
-    }
-    spare = max(3 - len(names), 0) / 2
-    return axis(
-        range=[len(names) - 0.5 + spare, -0.5 - spare],
-        showgrid=False,
-        zeroline=False,
-        fixedrange=True,
-        **ticks,
-    )

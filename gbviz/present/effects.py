@@ -18,25 +18,13 @@ from gbviz.present.effect_figures import (
     Sketch,
     curves_figure,
     levels_figure,
-    names_axis,
 )
 from gbviz.present.findings import twins_note
 from gbviz.present.level_order import natural_order
+from gbviz.present.panels import TALL, Panel, columns_for, panel
 from gbviz.present.reporters import Reporter, reporter_of
-from gbviz.present.theme import (
-    CLASSES,
-    DATA,
-    FIT,
-    LEVELS,
-    TALL,
-    Panel,
-    axis,
-    columns_for,
-    figure,
-    literal,
-    panel,
-    term_colour,
-)
+from gbviz.present.theme import CLASSES, DATA, FIT, LEVELS, axis, figure, literal, term_colour
+from gbviz.present.ticks import names_axis
 from gbviz.present.words import capitalised, count, listed, value_of
 
 FEW_LEVELS, MANY_LEVELS = 8, 30  # in a small chart and a large one

@@ -5,7 +5,8 @@ import numpy as np
 from gbviz.analysis.predictions import COVERAGE, Predictions
 from gbviz.analysis.run import Run
 from gbviz.modelling.series import Series
-from gbviz.present.theme import DATA, FIT, Panel, axis, figure, line, panel, tint
+from gbviz.present.panels import Panel, panel
+from gbviz.present.theme import DATA, FIT, axis, figure, line, tint
 from gbviz.present.ticks import number_axis
 from gbviz.present.words import value_of
 

@@ -7,8 +7,9 @@ from scipy.special import ndtri
 
 from gbviz.analysis.assessment import LIKELY
 from gbviz.analysis.drivers import Driver, Drivers
-from gbviz.present.effect_figures import names_axis
-from gbviz.present.theme import DATA, FIT, INK, Panel, axis, figure, panel
+from gbviz.present.panels import Panel, panel
+from gbviz.present.theme import DATA, FIT, INK, axis, figure
+from gbviz.present.ticks import names_axis
 from gbviz.present.words import listed, percent
 
 

@@ -203,11 +203,11 @@ class Surface(Picture):
         return [self.dots(rows, marker, dot_size(rows.shape[1]) - 0.5)]
 
 
-def picture_of(run: Run, term: Term, points: int = 96) -> Picture:
+def picture_of(run: Run, term: Term, points: int = 96, most_levels: int | None = None) -> Picture:
     """`points` is about how many there are along a curve."""
     task = task_of(run.model)
     if len(term) == 1:
-        return Single(task, term, feature_axis(run, term[0], points))
+        return Single(task, term, feature_axis(run, term[0], points, most_levels=most_levels))
     levels = {
         j: np.append(run.regions.distinct(j), [np.nan] if run.data.inputs[j].has_missing else [])
         for j in term
@@ -215,7 +215,7 @@ def picture_of(run: Run, term: Term, points: int = 96) -> Picture:
     by = min(term, key=lambda j: len(levels[j]))
     if len(levels[by]) <= MOST_LEVEL_CURVES:
         return ByLevel(
-            task, term, feature_axis(run, sum(term) - by, points // 2, knotted=False), by, levels[by]
+            task, term, feature_axis(run, sum(term) - by, points // 2, False, most_levels), by, levels[by]
         )
     return surface_of(run, term, round(2.5 * points**0.5))
 

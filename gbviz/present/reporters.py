@@ -10,7 +10,8 @@ from gbviz.analysis import measures
 from gbviz.analysis.assessment import Assessment
 from gbviz.modelling.model import Model
 from gbviz.present import scores
-from gbviz.present.theme import Panel, axis
+from gbviz.present.panels import Panel
+from gbviz.present.theme import axis
 from gbviz.present.ticks import number_axis, round_numbers
 from gbviz.present.words import name_and_unit, number, percent, signed
 

@@ -9,27 +9,23 @@ from gbviz.analysis.comparison import common_errors, share_a_loss
 from gbviz.analysis.history import Winner, winners
 from gbviz.analysis.run import Run
 from gbviz.modelling.model import Model
+from gbviz.present.panels import Chart, Panel, Readings, Table
 from gbviz.present.theme import (
     DATA,
     FIT,
     HELD_OUT,
     LEARNER,
-    Chart,
     Figure,
-    Panel,
-    Readings,
-    Table,
     Trace,
     axis,
     bands,
     dots,
     figure,
     line,
-    literal,
     term_colour,
     tint,
 )
-from gbviz.present.ticks import round_numbers, scale
+from gbviz.present.ticks import names_axis, round_numbers, scale
 from gbviz.present.words import compact, count, number
 
 LANES = 8
@@ -104,15 +100,7 @@ def _lanes(entrants: list[Winner], chosen: np.ndarray, most: int, planned: int) 
         **bands(colours, 0.35, 1),
         "showscale": False,
     }
-    y = axis(
-        range=[len(names) - 0.5, -0.5],
-        tickvals=list(range(len(names))),
-        ticktext=[literal(name) for name in names],
-        showgrid=False,
-        zeroline=False,
-        fixedrange=True,
-    )
-    return _over_rounds([heatmap], planned, y)
+    return _over_rounds([heatmap], planned, names_axis(names))
 
 
 def _moves_panel(run: Run) -> Panel:

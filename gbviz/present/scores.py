@@ -6,13 +6,13 @@ from gbviz.analysis import measures
 from gbviz.analysis.assessment import Assessment
 from gbviz.modelling.inputs import DAY
 from gbviz.present.axes import FeatureAxis
+from gbviz.present.panels import Panel, panel
 from gbviz.present.ranges import union, window
 from gbviz.present.theme import (
     DATA,
     FIT,
     HELD_OUT,
     RESIDUAL,
-    Panel,
     Trace,
     axis,
     dot_size,
@@ -20,7 +20,6 @@ from gbviz.present.theme import (
     figure,
     guide,
     line,
-    panel,
 )
 from gbviz.present.words import percent
 

@@ -4,10 +4,9 @@ import numpy as np
 
 from gbviz.analysis.round_detail import RoundDetail, constant_search
 from gbviz.analysis.run import Run
-from gbviz.boosting.ensemble import along
-from gbviz.boosting.problem import Term
-from gbviz.boosting.terms.weak import Weak
+from gbviz.present.contest_stage import MOST_DOTS, contest_stage, residual_chart, sample_of
 from gbviz.present.kinds import kind_of
+from gbviz.present.panels import Panel, Stage, Table, panel
 from gbviz.present.pictures import picture_of
 from gbviz.present.ranges import union, window
 from gbviz.present.tasks import task_of
@@ -17,34 +16,21 @@ from gbviz.present.theme import (
     INK,
     LEARNER,
     RESIDUAL,
-    Chart,
-    Figure,
-    Panel,
-    Stage,
-    Table,
-    Tiles,
     axis,
     dot_size,
     dots,
     figure,
     line,
-    literal,
-    panel,
-    term_colour,
-    tile,
 )
 from gbviz.present.ticks import number_axis
 from gbviz.present.words import number, subscript
-
-MOST_DOTS = 600
-MOST_CANDIDATES = 12
 
 
 def round_stages(run: Run, m: int) -> list[Stage]:
     if m == 0:
         return [_start(run)]
     this = RoundDetail(run, m)
-    stages, rows = [_residuals(this), _contest(this), _learner(this), _step(this)], _worked_rows(this)
+    stages, rows = [_residuals(this), contest_stage(this), _learner(this), _step(this)], _worked_rows(this)
     for stage in stages:
         stage.story = f"Round {m:,}. {stage.story}"
     for stage in (stages[0], stages[2], stages[3]):
@@ -69,7 +55,7 @@ def _start(run: Run) -> Stage:
 
 
 def _residuals(this: RoundDetail) -> Stage:
-    family, k, shown = this.family, this.run.model.focus, _shown(this, MOST_DOTS)
+    family, k, shown = this.family, this.run.model.focus, sample_of(this, MOST_DOTS)
     misses, g = (family.observed(this.y) - family.predict(this.before))[k], this.g[k]
     pulls = [
         dots(misses[shown], g[shown], RESIDUAL, size=dot_size(len(shown))),
@@ -97,57 +83,7 @@ def _residuals(this: RoundDetail) -> Stage:
         f"Row {row}:  y = {number(y, 4)} and F = {number(f, 4)} give g = {number(pull, 4)}",
         [
             panel("From miss to residual", chart, note),
-            Panel("The residuals", [_over_residuals(this, this.weak.term)]),
-        ],
-    )
-
-
-def _contest(this: RoundDetail) -> Stage:
-    model, scores, terms, winner = this.run.model, this.scores, this.contest.terms, this.winner
-    # Rounding may reorder a dead heat, which must not unseat the entrant that really won.
-    ranked = sorted(range(len(terms)), key=lambda k: -scores[k] * (1 + 1e-6 * (k == winner)))
-    shown = ranked[:MOST_CANDIDATES]
-    candidates, inputs = {k: this.candidate(k) for k in {*shown, winner}}, [one.name for one in model.inputs]
-    names = [model.term_name(term) for term in terms]
-    for k, weak in candidates.items():
-        names[k] = weak.name(inputs) if weak else names[k]
-
-    why = f"“{names[winner]}” wins, explaining {_share(scores[winner])} of them"
-    if ranked[0] != winner:
-        why += f": “{names[ranked[0]]}” scores higher, but cannot lower the loss"
-    elif len(ranked) > 1:
-        why += f" against {_share(scores[ranked[1]])} for “{names[ranked[1]]}”"
-    bars = _score_bars([names[k] for k in shown], scores[shown], [term_colour(terms[k]) for k in shown])
-    everyone = Table(["Entrant", "Explains"], [[names[k], _share(scores[k])] for k in ranked])
-    tiles = [
-        Chart(
-            _over_residuals(this, terms[k], candidates[k], small=True).figure,
-            _share(scores[k]),
-            names[k],
-            [k],
-        )
-        for k in shown
-    ]
-    who = "each feature, and each pair that has joined," if max(map(len, terms)) > 1 else "each feature"
-    left = number(this.squares * (1 - scores[winner]), 6)
-    return Stage(
-        "2 · The contest",
-        f"Then {who} offers {kind_of(this.weak).offer} to match the residuals. {why}.",
-        f"score = 1 − Σ(g − h)² / Σg² ≈ 1 − {left} / {number(this.squares, 6)} = {_share(scores[winner])}",
-        [
-            Panel(
-                "Scores",
-                [
-                    Chart(bars, "On all training rows, with close values grouped.", "Chart"),
-                    Chart(everyone, "", "Values"),
-                ],
-            ),
-            panel(
-                "The best candidates",
-                Tiles(tiles, task_of(model).key, winner),
-                "Each over a sample of the residuals.",
-                wide=True,
-            ),
+            Panel("The residuals", [residual_chart(this, this.weak.term)]),
         ],
     )
 
@@ -188,7 +124,7 @@ def _step(this: RoundDetail) -> Stage:
 def _update(this: RoundDetail) -> Panel:
     model, shares = this.run.model, this.weak.shares()
     term = this.weak.term if this.weak.term in shares else next(iter(shares))
-    picture = picture_of(this.run, term, 200)
+    picture = picture_of(this.run, term, 200, 300)
     before, after = (
         picture.flat(model.ensemble.effects({term: picture.grid}, m)[term]) for m in (this.m - 1, this.m)
     )
@@ -217,56 +153,3 @@ def _short(value: float) -> str:
     if len(text) <= 8:
         return text
     return f"{value:.1e}".replace("e-0", "e-").replace("e+0", "e").replace("-", "−")
-
-
-def _share(score: float) -> str:
-    return f"{number(100 * score)}%" if score >= 1e-7 or score <= 0 else "under 0.00001%"
-
-
-def _score_bars(names: list[str], shares: np.ndarray, colours: list[str]) -> Figure:
-    bars = {
-        "type": "bar",
-        "orientation": "h",
-        "x": shares,
-        "y": list(range(len(names))),
-        "marker": {"color": colours},
-        "text": [_share(share) for share in shares],
-        "textposition": "outside",
-        "cliponaxis": False,
-        "hoverinfo": "skip",
-    }
-    x = axis(range=[0, 1.7 * float(shares.max()) or 1], visible=False, fixedrange=True)
-    y = axis(
-        range=[max(len(names), 6) - 0.5, -0.5],
-        tickvals=bars["y"],
-        ticktext=[literal(name) for name in names],
-        showgrid=False,
-        zeroline=False,
-        fixedrange=True,
-    )
-    return figure([bars], x, y, margin={"l": 0, "r": 4, "t": 4, "b": 4})
-
-
-def _shown(this: RoundDetail, most: int) -> np.ndarray:
-    rows = len(this.shares)
-    return np.random.default_rng(0).choice(rows, min(rows, most), replace=False)
-
-
-def _over_residuals(
-    this: RoundDetail, term: Term, candidate: Weak | None = None, small: bool = False
-) -> Chart:
-    picture = picture_of(this.run, term)
-    shown = _shown(this, (MOST_DOTS // 2 if small else MOST_DOTS) // len(picture.outputs))
-    limits = window(this.g[:, _shown(this, MOST_DOTS // 2 if small else MOST_DOTS)].ravel())
-    g = this.g[:, shown]
-    points = picture.residuals(this.run.trained.x[:, shown], dict(enumerate(g)), 2 * float(g.std()) or 1)
-    entry = []
-    if candidate:
-        values = picture.flat(kind_of(candidate).entry(along(term, picture.grid)))
-        entry = picture.traces(values, LEARNER, width=2.4, reach=float(np.abs(values).max()) or 1)
-    if small:
-        points = [trace | {"name": "", "marker": trace["marker"] | {"size": 3.5}} for trace in points]
-        return Chart(
-            tile(picture.over_residuals(entry, points), *picture.axes(number_axis("", limits), False))
-        )
-    return Chart(figure(points, *picture.axes(number_axis("Residual g", limits))), picture.note)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from gbviz.present.theme import axis
+from gbviz.present.theme import axis, literal
 from gbviz.present.words import compact
 
 MOST_TICKS = 10
@@ -94,3 +94,19 @@ def cycle_ticks(part: str | None) -> tuple[list[float], list[str]] | None:
         hours = [0.0, 12.0, 24.0, 6.0, 18.0, 3.0, 9.0, 15.0, 21.0]
         return hours, [f"{hour:02.0f}:00" for hour in hours]
     return None
+
+
+def names_axis(names: Sequence[str]) -> dict[str, Any]:
+    """Whole labels down the side, the first at the top."""
+    ticks: dict[str, Any] = {
+        "tickvals": list(range(len(names))),
+        "ticktext": [literal(name) for name in names],
+    }
+    spare = max(3 - len(names), 0) / 2
+    return axis(
+        range=[len(names) - 0.5 + spare, -0.5 - spare],
+        showgrid=False,
+        zeroline=False,
+        fixedrange=True,
+        **ticks,
+    )

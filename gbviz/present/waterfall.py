@@ -8,9 +8,10 @@ import numpy as np
 
 from gbviz.analysis.effects import waterfall
 from gbviz.modelling.model import Model
-from gbviz.present.effect_figures import names_axis
+from gbviz.present.panels import Panel, panel
 from gbviz.present.reporters import reporter_of
-from gbviz.present.theme import DATA, FIT, INK, OTHER_CLASS, Panel, figure, line, literal, panel
+from gbviz.present.theme import DATA, FIT, INK, OTHER_CLASS, figure, line, literal
+from gbviz.present.ticks import names_axis
 from gbviz.present.words import count, value_of
 
 MOST_BARS = 12

@@ -10,7 +10,7 @@ import streamlit as st
 
 from gbviz.player import assets
 from gbviz.player.serialize import Dashboard, serialize
-from gbviz.present.theme import Panel
+from gbviz.present.panels import Panel
 from gbviz.ui.cache import remember
 from gbviz.ui.place import RESULT_VIEWS, Place
 

@@ -8,8 +8,8 @@ import pandas as pd
 import pytest
 
 import gbviz
-from gbviz.boosting.lineup import LEARNERS
 from gbviz.boosting.families import FAMILIES
+from gbviz.boosting.lineup import LEARNERS
 from gbviz.modelling.model import from_json
 from gbviz.modelling.model_file import to_json
 

@@ -15,7 +15,7 @@ from gbviz.examples.samples import sample_bytes
 from gbviz.player.dashboards import compare_dashboard, inside_dashboard, watch_dashboard
 from gbviz.player.serialize import GAP, Frames, Moving, serialize
 from gbviz.present import kinds
-from gbviz.present.theme import Tiles
+from gbviz.present.panels import Tiles
 
 RNG = np.random.default_rng(0)
 SHOPS = pd.DataFrame(
@@ -255,3 +255,15 @@ def test_dashboards_are_whole_while_another_thread_fits():
         None,
         True,
     )
+
+
+def test_thousands_of_levels_stay_within_the_budget():
+    codes = np.tile(np.arange(4000), 6)
+    table = pd.DataFrame({"Shop": pd.Categorical(codes.astype(str)), "x": RNG.normal(size=len(codes))})
+    table["y"] = RNG.normal(size=4000)[codes] + RNG.normal(size=len(codes))
+    run = Run(
+        table, {"target": "y", "features": ["Shop", "x"], "rounds": 1000, "learning_rate": 0.01, "pairs": 0}
+    )
+    run.advance()
+    assert (run.model.history.feature == "Shop").sum() > 500
+    assert len(serialize(watch_dashboard(run))) < 25e6

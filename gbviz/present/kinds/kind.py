@@ -8,8 +8,9 @@ import numpy as np
 from gbviz.analysis.run import Run
 from gbviz.boosting.ensemble import along
 from gbviz.boosting.problem import Rows
+from gbviz.present.panels import Panel, panel
 from gbviz.present.pictures import Picture, picture_of
-from gbviz.present.theme import LEARNER, Panel, Trace, axis, figure, panel
+from gbviz.present.theme import LEARNER, Trace, axis, figure
 from gbviz.present.words import number, subscript
 
 
@@ -35,7 +36,7 @@ class Kind(ABC):
         return []
 
     def panel(self, run: Run, symbol: str) -> Panel:
-        picture, name = picture_of(run, self.weak.term, 300), f"Learner {symbol}"
+        picture, name = picture_of(run, self.weak.term, 300, 300), f"Learner {symbol}"
         values = picture.flat(self.weak.values(along(picture.term, picture.grid)))
         whole = picture.traces(values, LEARNER, name, 4, float(np.abs(values).max()) or 1)
         key = picture.task.key if len(picture.outputs) > 1 else []

@@ -7,7 +7,8 @@ from gbviz.boosting.problem import Rows
 from gbviz.boosting.terms.trees import Tree
 from gbviz.present.conditions import ConditionWriter
 from gbviz.present.kinds.kind import Kind
-from gbviz.present.theme import DATA, LEARNER, Branch, Panel, panel, term_colour
+from gbviz.present.panels import Branch, Panel, panel
+from gbviz.present.theme import DATA, LEARNER, term_colour
 from gbviz.present.words import count, number, signed
 
 

@@ -10,7 +10,7 @@ from gbviz.boosting.problem import Term
 from gbviz.present.effects import effect_panels, effects_caption, large_effect_panel
 from gbviz.present.findings import ASSOCIATION, finding_sentences, noise_note
 from gbviz.present.importance import importance_panel
-from gbviz.present.theme import columns_for
+from gbviz.present.panels import columns_for
 from gbviz.present.verdict import NO_SKILL, UNTESTED
 from gbviz.ui import dashboards
 from gbviz.ui.cache import remember

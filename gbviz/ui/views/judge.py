@@ -10,8 +10,8 @@ from gbviz.analysis.measures import cheapest_threshold
 from gbviz.analysis.run import Run
 from gbviz.present import verdict
 from gbviz.present.advice import advise
+from gbviz.present.panels import Panel
 from gbviz.present.reporters import reporter_of
-from gbviz.present.theme import Panel
 from gbviz.ui import dashboards
 from gbviz.ui.cache import remember
 from gbviz.ui.fitting import rivals_of, run_of
