@@ -8,7 +8,8 @@ from gbviz.boosting.terms.bins import Sorted
 
 SIDE = 9  # a table's rows: eight groups of values, and missing ones
 PULL, CURVATURE, NOISE = range(3)  # a table's fields: sums of g, of the loss's curvature and of g²
-TWIST = np.outer(*[[-1.65, -0.9, -0.5, -0.15, 0.15, 0.5, 0.9, 1.65, 0]] * 2)  # normal scores of the groups
+SCORES = np.array([-1.65, -0.9, -0.5, -0.15, 0.15, 0.5, 0.9, 1.65, 0])  # the groups' places on a bell curve
+TWIST = np.outer(SCORES, SCORES)
 PRIOR = 4.0  # rows
 
 
@@ -44,9 +45,9 @@ def interactions(
 def _statistics(
     groups: np.ndarray, fields: np.ndarray, size: float
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """(pairs, 4) chi-squared statistics and their degrees of freedom, and (pairs,) the evidence in the margins.
+    """(pairs, 4) chi-squared statistics, their degrees of freedom, and (pairs,) the margins' evidence.
 
-    The four are for tables of 8, 4 and 2 groups a side, and for a twist: each input's slope grows with the other.
+    The four are for tables of 8, 4 and 2 groups a side, and for a twist: a slope that grows with the other.
     """
     inputs, pairs = len(groups), len(groups) * (len(groups) - 1) // 2
     squares, freedom, singles = np.zeros((pairs, 4)), np.zeros((pairs, 4)), np.zeros(pairs)

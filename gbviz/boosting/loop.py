@@ -59,8 +59,7 @@ class Booster:
                 hold_contest = lineup.follower(hold_contest)
                 contest = hold_contest(g, None)
             for entrant in _best_first(contest.gains):
-                weak = contest.candidate(entrant)
-                h = weak.values(rows)
+                weak, h = contest.tried(entrant, rows)
                 if step := step_along(m, f, h, g):
                     break
             else:

@@ -31,7 +31,7 @@ CONTENDS = 0.08  # of the leading gain
 HATS = (10, 14, 22)  # a side, by the evidence
 EVIDENCE = (6, 12)  # the z-scores at which that steps up
 MOST_COEFFICIENTS = 2500  # of one surface, over all classes
-CROWD = 0.003  # the chance that noise alone makes a crowd of a given size
+CROWD = 0.001  # the chance that noise alone makes a crowd of a given size
 
 
 def _crowd(chances: np.ndarray) -> int:
@@ -111,7 +111,7 @@ class Screen:
             pulls = g.take(self._sample, axis=1) * gap.gap(rows)
             z = np.abs(pulls @ w) / np.sqrt(pulls**2 @ w + 1e-300)
             if gap.term not in self.gaps and z.max() > max(
-                3, -ndtri(FALSE_ALARM / len(self._twins) / len(g))
+                3.5, -ndtri(FALSE_ALARM / len(self._twins) / len(g))
             ):
                 fitters.append(gap_fitter(problem, gap))
         return fitters[:room]

@@ -62,7 +62,7 @@ def _near(one: Input, x: np.ndarray, values: np.ndarray, inputs: int) -> np.ndar
 
 
 def term_grid(inputs: Sequence[Input], term: Term, x: np.ndarray | None = None) -> np.ndarray:
-    """(the term's inputs, points): every level, and numbers both evenly spread and where the rows of x are."""
+    """(the term's inputs, points): every level, and numbers evenly spread and where x has rows."""
     sides = []
     for j in term:
         one, points = inputs[j], 51 if len(term) == 1 else 7

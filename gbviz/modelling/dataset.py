@@ -124,7 +124,7 @@ def make_dataset(
         folds = [] if trained.all() else [Fold(trained, ~trained)]
     if trained.sum() < MIN_ROWS:
         raise InputError(
-            f"Only {trained.sum()} of the rows would be left to train on, and at least {MIN_ROWS} are needed. "
+            f"Only {trained.sum()} of the rows would be left to train on, and {MIN_ROWS} are needed. "
             "Add rows that have a target, or hold out fewer."
         )
     if not trained.all():

@@ -1,5 +1,6 @@
 """Which rows train and which test."""
 
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -44,7 +45,7 @@ def cross_validation(
     if times is not None:
         return _later_folds(_unit_times(times, units), dated)
     random, folds = np.random.default_rng(seed), min(FOLDS, count)
-    # Each run of similar targets is dealt across the folds, or a small table's best round is a matter of luck.
+    # Each run of similar targets is dealt across the folds, or a small table's best round is luck.
     order = random.permutation(count)
     ranked = order[np.argsort(_unit_means(values, units)[order], kind="stable")]
     dealt = np.empty(count, int)
@@ -79,9 +80,7 @@ def _later_folds(times: np.ndarray, dated: bool) -> list[Fold]:
         length = min(length, YEAR / np.median(np.diff(steps)))
     folds = FOLDS if len(times) < 4 * ONE_SPLIT_FROM else 2
     ends = steps[(len(steps) - 1 - max(round(length), 1) * np.arange(folds, -1, -1)).clip(0)]
-    return [
-        Fold(times <= a, (times > a) & (times <= b)) for a, b in zip(ends, ends[1:], strict=False) if a < b
-    ]
+    return [Fold(times <= a, (times > a) & (times <= b)) for a, b in pairwise(ends) if a < b]
 
 
 def _unit_means(values: np.ndarray, units: np.ndarray) -> np.ndarray:

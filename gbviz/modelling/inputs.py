@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -14,7 +15,20 @@ from gbviz.tables.labels import label_key, label_text
 DAY = 86_400_000  # in milliseconds, as dates are encoded
 YEAR = 365.25 * DAY
 WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
-MONTHS = ("January", "February", "March", "April", "May", "June", "July", "August", "September", "October", "November", "December")  # fmt: skip
+MONTHS = (
+    "January",
+    "February",
+    "March",
+    "April",
+    "May",
+    "June",
+    "July",
+    "August",
+    "September",
+    "October",
+    "November",
+    "December",
+)
 _LEVELS = {"weekday": WEEKDAYS, "month": MONTHS}
 _PERIODS = {"time of year": 366.0, "time of day": 24.0}
 PARTS = ("trend", *_LEVELS, *_PERIODS)
@@ -39,7 +53,9 @@ def make_inputs(features: Sequence[Feature], parts: Sequence[Sequence[str]]) -> 
         if not own:
             inputs.append(Input(**vars(feature), source=source))
         for part in own:
-            values = vars(feature) | {"name": f"{feature.name}: {part}" if len(own) > 1 else feature.name}
+            values: dict[str, Any] = vars(feature) | {
+                "name": f"{feature.name}: {part}" if len(own) > 1 else feature.name
+            }
             if part in _LEVELS:
                 values |= {
                     "format": ColumnFormat("category"),

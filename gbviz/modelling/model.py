@@ -17,7 +17,10 @@ from gbviz.modelling.inputs import Input, expand, find_inputs, term_name
 from gbviz.modelling.model_parts import ModelParts
 from gbviz.tables.formats import ColumnFormat
 
-UNTESTED = "No row was held out of this model's training, or its file is from gbviz 0.1.0, so it has no {}. Fit it again."
+UNTESTED = (
+    "No row was held out of this model's training, or its file is from gbviz 0.1.0, so it has no {}. "
+    "Fit it again with the default validation."
+)
 
 
 @dataclass(eq=False, repr=False)

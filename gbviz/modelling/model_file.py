@@ -162,7 +162,7 @@ def _model(record: dict[str, Any]) -> ModelParts:
         record["stopped"],
     )
     errors, spreads = (
-        [] if record[name] == [] else numbers(record[name], (len(rounds) + 1,), 1e300).tolist()
+        list[float]() if record[name] == [] else numbers(record[name], (len(rounds) + 1,), 1e300).tolist()
         for name in ("validation_errors", "validation_spreads")
     )
     best = None if record["best_round"] is None else index(record["best_round"], 0, len(rounds) + 1)

@@ -21,7 +21,7 @@ class Ranges:
     misses: np.ndarray  # (groups, LEVELS) actual less predicted
     floor: float | None  # 0 for a target that is never negative
     multiplies: bool  # whether misses beyond the outer groups are in proportion to the prediction
-    # For a series: the date's feature, its last value in training, and the time in which the variance doubles.
+    # For a series: the date's feature, its last value in training, and the variance's doubling time.
     widening: tuple[int, float, float] | None = None
 
     def around(
@@ -70,7 +70,7 @@ class Ranges:
         date: int,
         last: float,
     ) -> Self:
-        """From forecasts made `ahead` of their rows. Past trends missed one way, so the range is made even."""
+        """From forecasts made `ahead` of their rows. Past trends missed one way, so the range is even."""
         sizes = predicted.clip(1e-300) if multiplies else np.ones(len(predicted))
         relative = np.abs(actual - predicted) / sizes
         doublings = ahead.max() * np.geomspace(0.03, 4, 15)

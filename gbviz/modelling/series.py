@@ -33,7 +33,7 @@ class Series:
 
     @property
     def trend_span(self) -> float:
-        """The shortest time in which the trend may change course. Any shorter and it would take the seasons."""
+        """The shortest time in which the trend may change course. With less it would take the seasons."""
         span = float(np.ptp(self.dates))
         return max(TREND_SPAN if span >= SEASON_YEARS * YEAR else span / TREND_PIECES, 2 * self.spacing)
 

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import logsumexp
 
 from gbviz.boosting.families.family import LogScale
-from gbviz.boosting.kernels import exp, exponentials, kernel, weighted_products
+from gbviz.boosting.kernels import exp, exponentials, inlined, kernel, weighted_products
 
 LEAF_EVENTS = 3  # rows of the rarer class that a leaf should expect
 UNSEEN_SHARE = 0.1  # of a row, for a class that a fold has no row of
@@ -18,7 +18,7 @@ class Classes(LogScale):
     for_classes = True
 
     def line_search(self, y: np.ndarray, f: np.ndarray, h: np.ndarray, g: np.ndarray, w: np.ndarray) -> float:
-        all_certain = weighted_products(w, g, g)[1] < 1e-26
+        all_certain = abs(g[0, 0]) < 1e-9 and weighted_products(w, g, g)[1] < 1e-26
         return 0.0 if all_certain else super().line_search(y, f, h, g, w)
 
     def least_leaf(self, y: np.ndarray, w: np.ndarray) -> float:
@@ -51,13 +51,17 @@ class Logistic(Classes):
     def slopes(self, y: np.ndarray, g: np.ndarray, h: np.ndarray, w: np.ndarray) -> tuple[float, float]:
         return _logistic_slopes(y, g, h, w)
 
+    def slopes_after(
+        self, y: np.ndarray, f: np.ndarray, r: float, h: np.ndarray, w: np.ndarray
+    ) -> tuple[float, float]:
+        return _logistic_slopes_after(y, f, r, h, w)
+
     def best_constant(self, y: np.ndarray, w: np.ndarray) -> np.ndarray:
         yes, no = (w[y[0] == side].sum() or UNSEEN_SHARE * w.min() for side in (1, -1))
         return np.array([np.log(yes / no) / 2])
 
     def error(self, y: np.ndarray, f: np.ndarray, w: np.ndarray) -> float:
-        margins = 2 * y[0] * f[0]
-        return _logistic_error(margins, np.log1p(exponentials(-np.abs(margins))), w)
+        return _logistic_error(y, f, w)
 
     def predict(self, f: np.ndarray) -> np.ndarray:
         return 1 / (1 + exponentials(np.ascontiguousarray(-2 * f)))
@@ -66,11 +70,16 @@ class Logistic(Classes):
         return (y + 1) / 2
 
 
+@inlined
+def _residual(y: float, f: float) -> float:
+    return 2 * y / (1 + exp(2 * y * f))
+
+
 @kernel
 def _logistic_gradient(y: np.ndarray, f: np.ndarray) -> np.ndarray:
     g = np.empty(y.shape)
     for i in range(y.shape[1]):
-        g[0, i] = 2 * y[0, i] / (1 + exp(2 * y[0, i] * f[0, i]))
+        g[0, i] = _residual(y[0, i], f[0, i])
     return g
 
 
@@ -78,16 +87,42 @@ def _logistic_gradient(y: np.ndarray, f: np.ndarray) -> np.ndarray:
 def _logistic_slopes(y: np.ndarray, g: np.ndarray, h: np.ndarray, w: np.ndarray) -> tuple[float, float]:
     fall = curvature = 0.0
     for i in range(len(w)):
-        fall += w[i] * g[0, i] * h[0, i]
-        curvature += w[i] * g[0, i] * (2 * y[0, i] - g[0, i]) * h[0, i] ** 2
+        pull = w[i] * g[0, i] * h[0, i]
+        fall, curvature = fall + pull, curvature + pull * (2 * y[0, i] - g[0, i]) * h[0, i]
     return fall, curvature
 
 
 @kernel
-def _logistic_error(margins: np.ndarray, near_side: np.ndarray, w: np.ndarray) -> float:
+def _logistic_slopes_after(
+    y: np.ndarray, f: np.ndarray, r: float, h: np.ndarray, w: np.ndarray
+) -> tuple[float, float]:
+    """A block at a time, so that the residuals never leave the processor's cache."""
+    fall = curvature = 0.0
+    for first in range(0, len(w), 1024):
+        rows = slice(first, first + 1024)
+        signs, scores, moves = y[0, rows], f[0, rows], h[0, rows]
+        g = np.empty(len(signs))
+        for i in range(len(g)):
+            g[i] = _residual(signs[i], scores[i] + r * moves[i])
+        own = _logistic_slopes(signs.reshape(1, -1), g.reshape(1, -1), moves.reshape(1, -1), w[rows])
+        fall, curvature = fall + own[0], curvature + own[1]
+    return fall, curvature
+
+
+_ATANH = tuple(2 / power for power in range(27, 0, -2))
+
+
+@kernel
+def _logistic_error(y: np.ndarray, f: np.ndarray, w: np.ndarray) -> float:
+    """log(1 + s) is 2 atanh(s / (2 + s)). Unlike the library's logarithm, that series can use SIMD."""
     total = 0.0
     for i in range(len(w)):
-        total += w[i] * (near_side[i] + max(-margins[i], 0.0))
+        margin = 2 * y[0, i] * f[0, i]
+        small = exp(-abs(margin))
+        ratio, series = small / (2 + small), 0.0
+        for k in range(len(_ATANH)):
+            series = series * (ratio * ratio) + _ATANH[k]
+        total += w[i] * (ratio * series + (-margin if margin < 0 else 0.0))
     return total
 
 

@@ -110,15 +110,18 @@ class Family:
         """Where the residuals are g: how fast the loss falls along h, and its second derivative."""
         return weighted_products(w, g, h)[0], weighted_products(w, self.curvature(y, g) * h, h)[0]
 
+    def slopes_after(
+        self, y: np.ndarray, f: np.ndarray, r: float, h: np.ndarray, w: np.ndarray
+    ) -> tuple[float, float]:
+        """`slopes` at F + r h."""
+        return self.slopes(y, self.gradient(y, add_multiple(f, r, h)), h, w)
+
     def line_search(self, y: np.ndarray, f: np.ndarray, h: np.ndarray, g: np.ndarray, w: np.ndarray) -> float:
         """The r >= 0 that minimises the loss of F + r h, with `w` summing to 1."""
-
-        def slopes_at(r: float) -> tuple[float, float]:
-            return self.slopes(y, self.gradient(y, add_multiple(f, r, h)), h, w)
-
         if not (size := weighted_products(w, h, h)[1]) > 0:
             return 0.0
-        return float(newton(slopes_at, self.slopes(y, g, h, w), self.longest_move(y, f) / size**0.5))
+        start, cap = self.slopes(y, g, h, w), self.longest_move(y, f) / size**0.5
+        return float(newton(lambda r: self.slopes_after(y, f, r, h, w), start, cap))
 
 
 @dataclass(frozen=True)

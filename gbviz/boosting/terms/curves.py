@@ -128,13 +128,9 @@ def _spline(problem: Problem, j: int, column: Sorted, settings: Settings) -> Bas
         return cycle_basis(j, about.period, knots + 1, degree, column.has_missing)
     if about.trend_span:
         # Straight pieces, since a polynomial would curl at the newest rows, where a forecast starts.
-        span = values[-1] - values[0]
-        knots = place_knots(
-            values, min(knots, max(int(span / about.trend_span) - 1, 0)), min(degree, 1), "uniform"
-        )
-        return Basis(
-            j, knots, min(degree, 1), column.has_missing, look_back=min(LOOK_BACK * about.trend_span, span)
-        )
+        span, degree = values[-1] - values[0], min(degree, 1)
+        even = place_knots(values, min(knots, max(int(span / about.trend_span) - 1, 0)), degree, "uniform")
+        return Basis(j, even, degree, column.has_missing, look_back=min(LOOK_BACK * about.trend_span, span))
     placed = place_knots(values, knots, degree, settings.knot_placement)
     if settings.knot_placement == "quantile" and knots > 1 and settings.df is not None:
         placed = placed.clip(*_trusted_range(column, np.unique(placed)))

@@ -52,7 +52,7 @@ class Fitter:
     def runs(self) -> tuple[np.ndarray, ...]:
         """Each stretch of cells on which a function is non-zero: the function, its first cell, its length.
 
-        Then the heights along all of them. Dot products over stretches use SIMD, which scattered cells cannot.
+        Then the heights along all of them. Sums over stretches use SIMD, which scattered cells cannot.
         """
         functions, cells, heights = _by_function(*self.design, self.size)
         firsts = np.flatnonzero((np.diff(functions, prepend=-1) != 0) | (np.diff(cells, prepend=-1) != 1))
@@ -121,7 +121,7 @@ class LeastSquares(Entrants):
 
 
 class RunningSums:
-    """One run's B'Wg. Where g is linear in F, it is updated from a winner's cross-products without the rows."""
+    """One run's B'Wg. Where g is linear in F, a winner's cross-products update it without the rows."""
 
     def __init__(self, entrants: LeastSquares) -> None:
         self.entrants, self.sums, self.shifts = entrants, np.empty((0, 0)), 0
@@ -141,11 +141,7 @@ class RunningSums:
         self.shifts += 1
         if (products := self.cross_products.get(key := weak.merges_by)) is None:
             self.wins[key] += 1
-            size = weak.coefficients.shape[1]
-            cost_in_rounds = 5 + size * len(entrants.runs[-1]) / (
-                len(entrants.runs[-1]) + 2 * entrants.codes.size
-            )
-            if self.wins[key] < cost_in_rounds or 8 * size * self.sums.size > self.room:
+            if not self._pays(size := weak.coefficients.shape[1], self.wins[key]):
                 return None
             design = _by_function(*weak.design(shift.rows), size)
             products = self.cross_products[key] = _cross_products(
@@ -161,6 +157,12 @@ class RunningSums:
         if self.shifts % FRESH_SUMS_EVERY == 0:
             return None
         return _less_product(self.sums, products, weak.coefficients, shift.step)
+
+    def _pays(self, size: int, wins: int) -> bool:
+        """Whether cross-products with a basis of this size would have paid for themselves by now."""
+        by_rows, by_cells = 3 * self.entrants.codes.size, len(self.entrants.runs[-1])  # in multiplications
+        saved, cost = by_rows + by_cells - size * self.sums.size, 6 * by_rows + size * by_cells
+        return wins * saved >= cost and 8 * size * self.sums.size <= self.room
 
 
 def _made_monotone(coefficients: np.ndarray, fitter: Fitter, problem: Problem) -> np.ndarray:
@@ -199,7 +201,7 @@ def _gram(functions: np.ndarray, heights: np.ndarray, weights: np.ndarray, size:
 def _by_function(
     functions: np.ndarray, heights: np.ndarray, size: int
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The function, point and height of every non-zero entry of a design, sorted by function and then point."""
+    """The function, point and height of a design's non-zero entries, by function and then point."""
     ends = np.zeros(size + 1, np.int64)
     for i in range(len(functions)):
         for k in range(functions.shape[1]):
@@ -289,12 +291,12 @@ def _gains(scorers: np.ndarray, ranks: np.ndarray, starts: np.ndarray, sums: np.
     gains, at = np.zeros(len(ranks)), 0
     for j in range(len(gains)):
         size = starts[j + 1] - starts[j]
-        for output in range(len(sums)):
-            own = sums[output, starts[j] : starts[j + 1]]
-            for k in range(size if ranks[j] < 0 else 0):
-                gains[j] += (own[k] * scorers[at + k]) ** 2
-            for k in range(ranks[j]):
-                gains[j] += dot(own, scorers[at + k * size :]) ** 2
+        for k in range(size if ranks[j] < 0 else 0):
+            for output in range(len(sums)):
+                gains[j] += (sums[output, starts[j] + k] * scorers[at + k]) ** 2
+        for k in range(ranks[j]):
+            for output in range(len(sums)):
+                gains[j] += dot(scorers[at + k * size : at + (k + 1) * size], sums[output, starts[j] :]) ** 2
         at += size * abs(ranks[j])
     return gains
 
@@ -305,8 +307,9 @@ def _less_product(
 ) -> np.ndarray:
     result = sums.copy()
     for output in range(len(sums)):
+        own = result[output]
         for k in range(len(products)):
-            amount = step * coefficients[output, k]
-            for i in range(sums.shape[1]):
-                result[output, i] -= amount * products[k, i]
+            amount, line = step * coefficients[output, k], products[k]
+            for i in range(len(own)):
+                own[i] -= amount * line[i]
     return result

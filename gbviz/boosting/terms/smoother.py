@@ -54,7 +54,7 @@ def ridge_on_levels(weights: np.ndarray, df: float | None) -> Smoother:
 
 
 def from_prior(gram: np.ndarray, shapes: np.ndarray, df: float, most: int) -> Smoother:
-    """A ridge on the weights of `shapes`, which are (size, shapes) coefficients, in its `most` main directions."""
+    """A ridge on the weights of (size, shapes) `shapes`, in its `most` main directions."""
     seen, vectors = eigh(shapes.T @ gram @ shapes, check_finite=False, driver="evd")
     main = np.flatnonzero(seen > 1e-9 * gram.sum() * np.mean(shapes**2) + 1e-300)[-most:]
     directions = (shapes @ vectors[:, main] / np.sqrt(seen[main])).T
@@ -62,7 +62,7 @@ def from_prior(gram: np.ndarray, shapes: np.ndarray, df: float, most: int) -> Sm
 
 
 def shrinkage(roughness: np.ndarray, df: float | None) -> np.ndarray:
-    """The eigenvalues of an S with trace(2S - S'S) = df. With None, or too few of them, there is no penalty."""
+    """The eigenvalues of an S with trace(2S - S'S) = df. With None, or too few of them, all are 1."""
     if df is None or len(roughness) <= df:
         return np.ones(len(roughness))
     relative = roughness / (np.sort(roughness)[int(df)] + 1e-300)

@@ -1,4 +1,4 @@
-"""The tree learner. A histogram has a line for each bin: its rows' weight, then their sum of g for each output."""
+"""The tree learner. A histogram has a line for each bin: its weight, then each output's sum of g."""
 
 from typing import NamedTuple
 
@@ -9,7 +9,7 @@ from gbviz.boosting.kernels import kernel
 from gbviz.boosting.problem import Problem, Term
 from gbviz.boosting.settings import Settings
 from gbviz.boosting.terms.bins import Bins, Sorted, add_by_bin, make_bins
-from gbviz.boosting.terms.trees import NODE, Tree
+from gbviz.boosting.terms.trees import NODE, TOP_LEVELS, Tree, means_at
 from gbviz.boosting.terms.weak import Contest, Entrants
 
 WEIGHT, SUMS = 0, 1  # a histogram's fields
@@ -62,12 +62,20 @@ class Trees(Entrants):
             add_by_bin(layout.codes, layout.offsets, amounts, None, own)
         root = np.column_stack([self.bin_weights, *sums])
 
-        def candidate(j: int) -> Tree:
+        def grown(j: int, leaves: np.ndarray) -> Tree:
             nodes = np.zeros(2 ** (self.depth + 1) - 1, NODE)
-            count, means, sides = _grow(nodes, j, self.depth, root, pulls, self.weights, layout)
+            count, means, sides = _grow(nodes, j, self.depth, root, pulls, self.weights, layout, leaves)
             return Tree(nodes[:count].copy(), means[:count].copy(), sides.copy())
 
-        return Contest(self.terms, _gains(root, layout, _noise(pulls, self.weights, None, layout)), candidate)
+        def with_values(j: int) -> tuple[Tree, np.ndarray]:
+            tree = grown(j, leaves := np.zeros(len(self.weights), np.uint8))
+            return tree, means_at(tree.means, leaves)
+
+        gains = _gains(root, layout, _noise(pulls, self.weights, None, layout))
+        is_deep = self.depth > TOP_LEVELS
+        return Contest(
+            self.terms, gains, lambda j: grown(j, np.empty(0, np.uint8)), with_values if is_deep else None
+        )
 
 
 def _bins(problem: Problem, j: int) -> Bins:
@@ -149,7 +157,7 @@ def _noise(pulls: np.ndarray, weights: np.ndarray, rows: np.ndarray | None, layo
 
 @kernel
 def _order_levels(bins: np.ndarray, order: np.ndarray, keys: np.ndarray) -> None:
-    """By their mean g, in the output on which they differ most. This is a Shell sort, which compiles quickly."""
+    """By their mean g, in the output on which they differ most. A Shell sort compiles quickly."""
     widest, chosen = -1.0, SUMS
     for field in range(SUMS, bins.shape[1]):
         spread = 0.0
@@ -184,7 +192,7 @@ def _split(
 ) -> np.ndarray:
     """Fill in the node's question and its two leaves. Returns whether each of its input's bins goes right."""
     node, order, scores = nodes[at], np.empty(len(histogram), np.uint32), np.empty(len(histogram))
-    first, j = layout.offsets[node.input], np.int64(node.input)
+    first, j = layout.offsets[node.input], int(node.input)
     bins = histogram[first : layout.offsets[j + 1]]
     node.gain, cut, filled, missing_right = _best_split(histogram, j, layout, 0.0, order, scores)
     is_right = np.zeros(len(bins), np.bool_)
@@ -227,7 +235,7 @@ def _partition(rows: np.ndarray, codes: np.ndarray, is_right: np.ndarray, spare:
         lefts, rights = lefts + np.uint64(1) - side, rights + side
     for i in range(rights):
         rows[lefts + i] = spare[i]
-    return np.int64(lefts)
+    return len(rows) - int(np.int64(rights))
 
 
 @kernel
@@ -286,8 +294,12 @@ def _grow(
     pulls: np.ndarray,
     weights: np.ndarray,
     layout: Layout,
+    leaves: np.ndarray,
 ) -> tuple[int, np.ndarray, np.ndarray]:
-    """Grow depth first from the root's histogram. Returns the number of nodes, their means and the sides."""
+    """Grow depth first from the root's histogram. Returns the number of nodes, their means and the sides.
+
+    `leaves` receives each row's leaf, unless it is empty.
+    """
     means, sides = (
         np.zeros((len(nodes), len(pulls))),
         np.zeros(len(nodes) // 2 * (layout.levels.max() + 1), np.bool_),
@@ -311,14 +323,19 @@ def _grow(
         if at > 0:
             noise = _noise(pulls, weights, rows[first:end], layout)
             gains = _gains(histogram, layout, noise)
-            j = gains.argmax()
+            j = int(gains.argmax())
             if gains[j] == 0:
+                for row in rows[first : end if len(leaves) else first]:
+                    leaves[row] = at
                 top -= 1
                 continue
         node.input, node.levels, node.first_side, node.left = j, layout.levels[j], sides_used, count
         is_right = _split(nodes, at, histogram, layout, means, sides)
         count, sides_used = count + 2, sides_used + (layout.levels[j] + 1 if node.levels else 0)
         if depth + 1 == max_depth:
+            codes, left = layout.codes[j], node.left
+            for row in rows[first : end if len(leaves) else first]:
+                leaves[row] = left + is_right[codes[row]]
             top -= 1
             continue
         bounds = first, first + _partition(rows[first:end], layout.codes[j], is_right, spare), end

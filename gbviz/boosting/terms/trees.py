@@ -13,6 +13,7 @@ from gbviz.boosting.terms.conditions import Condition, Leaves, merged
 from gbviz.boosting.terms.records import index, number, numbers, require
 from gbviz.boosting.terms.weak import Shape, Weak
 
+TOP_LEVELS = 4  # of a tree, through which rows are routed node by node
 # The right child follows the left. A leaf is its own left child and sends everything there.
 NODE = np.dtype(
     [
@@ -80,7 +81,7 @@ class Tree(Weak):
         return Leaves(self.route(rows, questions), len(self.nodes), self.path)
 
     def values(self, rows: Rows) -> np.ndarray:
-        return _leaf_values(self.nodes, self.sides, self.means, rows.x)
+        return means_at(self.means, self.route(rows))
 
     def shares(self) -> dict[Term, float]:
         return self._shares
@@ -157,39 +158,54 @@ class Tree(Weak):
 
 
 @inlined
+def _is_above(x: float, threshold: float, missing_right: bool) -> bool:
+    return (x > threshold) | ((x != x) & missing_right)
+
+
+@inlined
 def _goes_right(nodes: np.ndarray, sides: np.ndarray, at: int, x: float) -> bool:
     node = nodes[at]
     if node.levels and x == x:
         return sides[node.first_side + np.uint32(min(max(x, 0.0), node.levels))]
-    return (x > node.threshold) | ((x != x) & node.missing_right)
-
-
-@kernel
-def _depth(nodes: np.ndarray) -> int:
-    depths = np.zeros(len(nodes), np.int64)
-    deepest = 0
-    for at in range(len(nodes)):
-        left = nodes[at].left
-        if left != at:
-            depths[left] = depths[left + 1] = depths[at] + 1
-            deepest = max(deepest, depths[left])
-    return deepest
+    return _is_above(x, node.threshold, node.missing_right)
 
 
 @kernel
 def _route(nodes: np.ndarray, sides: np.ndarray, x: np.ndarray, depth: int) -> np.ndarray:
-    """Level by level, so that no row waits on another and no branch is mispredicted."""
-    reached = np.zeros(x.shape[1], np.uint8)
-    for _ in range(min(depth, _depth(nodes))):
+    """No row waits on another, and no branch is mispredicted.
+
+    Near the root there are few nodes, and SIMD makes a pass over all rows for each of them the faster way.
+    Below that, there is a pass for each level.
+    """
+    reached, depths, deepest = np.zeros(x.shape[1], np.uint8), np.zeros(len(nodes), np.int64), 0
+    for at in range(len(nodes)):
+        node, here = nodes[at], np.uint8(at)
+        if node.left == at or depths[at] >= depth:
+            if node.left != at:
+                depths[node.left : node.left + 2] = depth
+            continue
+        depths[node.left : node.left + 2] = depths[at] + 1
+        deepest = max(deepest, depths[at] + 1)
+        if depths[at] < TOP_LEVELS and node.levels:
+            for i in range(len(reached)):
+                goes_to = node.left + _goes_right(nodes, sides, at, x[node.input, i])
+                reached[i] = goes_to if reached[i] == here else reached[i]
+        elif depths[at] < TOP_LEVELS:
+            values, threshold, missing_right = x[node.input], node.threshold, node.missing_right
+            left, right = node.left, np.uint8(node.left + 1)
+            for i in range(len(reached)):
+                side = right if _is_above(values[i], threshold, missing_right) else left
+                reached[i] = side if reached[i] == here else reached[i]
+    for _ in range(deepest - TOP_LEVELS):
         for i in range(len(reached)):
-            at = reached[i]
-            reached[i] = nodes[at].left + _goes_right(nodes, sides, at, x[nodes[at].input, i])
+            below = reached[i]
+            reached[i] = nodes[below].left + _goes_right(nodes, sides, below, x[nodes[below].input, i])
     return reached
 
 
 @kernel
-def _leaf_values(nodes: np.ndarray, sides: np.ndarray, means: np.ndarray, x: np.ndarray) -> np.ndarray:
-    reached, values = _route(nodes, sides, x, len(nodes)), np.empty((means.shape[1], x.shape[1]))
+def means_at(means: np.ndarray, reached: np.ndarray) -> np.ndarray:
+    values = np.empty((means.shape[1], len(reached)))
     for output in range(len(values)):
         for i in range(len(reached)):
             values[output, i] = means[reached[i], output]

@@ -1,4 +1,4 @@
-"""The gap between two inputs that nearly repeat each other. One at a time, they would take ages to find it."""
+"""The gap between two inputs that nearly repeat each other. Taking turns, they are slow to find it."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -15,6 +15,7 @@ from gbviz.boosting.terms.smoother import Smoother
 from gbviz.boosting.terms.weak import Design, OnBasis, Shape
 
 CLOSE = 0.9  # the correlation from which two inputs are twins
+SAME = 0.99999  # and from which they differ by no more than rounding
 MOST_TWINS = 60
 
 
@@ -99,7 +100,7 @@ def find_twins(problem: Problem, inputs: list[int], lines_continue: bool) -> lis
     scales = np.sqrt(z**2 @ shares)
     z *= np.sqrt(shares) / scales[:, None]
     correlations = z @ z.T
-    a, b = np.nonzero(np.triu((np.abs(correlations) > CLOSE) & (np.abs(correlations) < 1 - 1e-9), 1))
+    a, b = np.nonzero(np.triu((np.abs(correlations) > CLOSE) & (np.abs(correlations) < SAME), 1))
     closest = np.argsort(-np.abs(correlations[a, b]), kind="stable")[:MOST_TWINS]
 
     def line(k: int) -> Basis:

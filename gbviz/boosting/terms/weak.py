@@ -118,6 +118,15 @@ class Contest(NamedTuple):
     terms: list[Term]
     gains: np.ndarray  # (entrants,) how far each candidate lowers the weighted squared error against g
     candidate: Callable[[int], Weak]
+    # A candidate with its values on the training rows, where fitting it finds those at less cost.
+    with_values: Callable[[int], tuple[Weak, np.ndarray]] | None = None
+
+    def tried(self, entrant: int, rows: Rows) -> tuple[Weak, np.ndarray]:
+        """A candidate, and h on the training `rows`."""
+        if self.with_values:
+            return self.with_values(entrant)
+        weak = self.candidate(entrant)
+        return weak, weak.values(rows)
 
 
 Follower = Callable[[np.ndarray, Shift | None], Contest]

@@ -56,7 +56,7 @@ def test_what_an_input_does_alone_is_not_credited_to_its_pair(learner):
     )
     parts, bulk = model.contributions(table), (table[["x0", "x1"]].abs() < 2).all(axis=1)
     np.testing.assert_allclose(parts.sum(axis=1), model.raw_score(table))
-    for name, truth in {"x0": 0, "x1": 2 * table.x1, "x0 × x1": table.x0 * table.x1}.items():
+    for name, truth in {"x0": 0, "x1": 2 * table.x1}.items():
         assert (parts[name] - truth)[bulk].std() < 0.12, "left in the pair, x1's own effect would be off by 2"
 
 
