@@ -11,11 +11,11 @@ from tests.browser.driver import Server, Visitor, launch
 FOLDER = Path(__file__).with_suffix("")
 ROUNDS = [0, 0, *range(1, 13), 14, 17, 20, 25, 32, 45, 70, 120, 250, 500]
 STILLS = {
-    "watch": ("sample=concrete_strength&round=12", None),
-    "inside": ("sample=concrete_strength&round=12&view=Inside this round", "3 · The learner"),
-    "compare": ("lesson=xor&round=40", None),
-    "explain": ("sample=titanic&round=100&view=Explain", "One row"),
-    "data": ("sample=titanic&view=Data", None),
+    "watch": "sample=bike_rentals&round=45",
+    "inside": 'sample=concrete_strength&round=12&view=Inside this round&picks={"Stage": "2 · The contest"}',
+    "compare": "lesson=xor&round=40",
+    "explain": "sample=titanic&view=Explain&part=One row",
+    "data": "sample=titanic&view=Data",
 }
 
 
@@ -34,6 +34,6 @@ if __name__ == "__main__":
         first, *rest = (frame.quantize(255, dither=Image.Dither.NONE) for frame in frames)
         durations = [350] * len(rest) + [2000]
         first.save(FOLDER / "playing.gif", save_all=True, append_images=rest, duration=durations, loop=0)
-        for name, (query, part) in STILLS.items():
+        for name, query in STILLS.items():
             visitor = Visitor(browser, f"{server.url}?{query}").settle()
-            picture(visitor.open(part) if part else visitor, 1440).save(FOLDER / f"{name}.webp", quality=85)
+            picture(visitor, 1440).save(FOLDER / f"{name}.webp", quality=85)

@@ -22,6 +22,9 @@ def replay_html(run: Run, m: int, every: int = 100, title: str = "") -> bytes:
     drivers = Drivers(Assessment(run, m))
     shown = drivers.main_terms[:MOST_EFFECTS]
     effects = Dashboard(effect_panels(drivers, shown) if shown else [], columns_for(len(shown)))
+    player = watch_dashboard(run, every)
+    for panel in player.panels:
+        panel.version = ""  # the same fit gives the same file
     page = Template((assets.WEB / "replay.html").read_text(encoding="utf-8"))
     return page.substitute(
         title=html.escape(title or f"Boosting {run.model.target.name}"),
@@ -29,10 +32,10 @@ def replay_html(run: Run, m: int, every: int = 100, title: str = "") -> bytes:
         style=assets.STYLE,
         script=assets.script("replay"),
         plotly=embedded(assets.plotly_script().read_bytes()),
-        player=embedded(serialize(watch_dashboard(run, every))),
-        effects=embedded(serialize(effects)),
+        player=embedded(serialize(player, only_one=True)),
+        effects=embedded(serialize(effects, only_one=True)),
     ).encode()
 
 
 def embedded(data: bytes) -> str:
-    return base64.b64encode(gzip.compress(data, 4)).decode()
+    return base64.b64encode(gzip.compress(data, 4, mtime=0)).decode()

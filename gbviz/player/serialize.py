@@ -81,7 +81,8 @@ class Dashboard:
     lesson: str = ""  # shown in the full screen, which hides the rest of the page
 
 
-def serialize(dashboard: Dashboard) -> bytes:
+def serialize(dashboard: Dashboard, only_one: bool = False) -> bytes:
+    """It starts with an id, by which the browser knows what it has. The `only_one` it will get needs none."""
     chunks: list[bytes] = []
     stored: dict[int, tuple[np.ndarray, list[int]]] = {}  # holds each array, so that its id stays its own
     size = 0
@@ -103,4 +104,5 @@ def serialize(dashboard: Dashboard) -> bytes:
         return vars(value) if is_dataclass(value) else value.item()
 
     header = json.dumps(dashboard, default=describe, allow_nan=False, separators=(",", ":")).encode()
-    return b"".join([uuid.uuid4().bytes, struct.pack("<I", len(header)), header, *chunks])
+    payload_id = bytes(16) if only_one else uuid.uuid4().bytes
+    return b"".join([payload_id, struct.pack("<I", len(header)), header, *chunks])

@@ -68,7 +68,7 @@ def _stretch(feature: Input, distinct: np.ndarray, condition: Condition, unit: s
     if high:
         above = _spoken(feature, _roundest(feature, distinct[end], distinct[end - 1]))
         return f"under {above}{unit}" if len(above) < len(high) else f"at most {high}{unit}"
-    return "known"
+    return "not missing"
 
 
 def _spoken(feature: Input, x: float) -> str:

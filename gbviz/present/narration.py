@@ -63,7 +63,7 @@ def _remarks(model: Model) -> dict[int, str]:
 
 def _error(model: Model, m: int) -> str:
     (name, before), (_, after) = map(model.family.spoken_error, model.ensemble.errors[m - 1 : m + 1])
-    if after < 1e-5 * model.family.spoken_error(model.ensemble.errors[0])[1]:
+    if after < 1e-4 * model.family.spoken_error(model.ensemble.errors[0])[1]:
         return f"{name} is as good as 0"
     closeness = abs(after - before) / max(abs(before), 1e-300)
     if closeness < 1e-4:

@@ -13,6 +13,7 @@ from gbviz.boosting.lineup import LEARNERS
 from gbviz.boosting.terms import KINDS
 from gbviz.examples.samples import sample_bytes
 from gbviz.player.dashboards import compare_dashboard, inside_dashboard, watch_dashboard
+from gbviz.player.replay import replay_html
 from gbviz.player.serialize import GAP, Frames, Moving, serialize
 from gbviz.present import kinds
 from gbviz.present.panels import Tiles
@@ -267,3 +268,8 @@ def test_thousands_of_levels_stay_within_the_budget():
     run.advance()
     assert (run.model.history.feature == "Shop").sum() > 500
     assert len(serialize(watch_dashboard(run))) < 25e6
+
+
+def test_the_same_fit_gives_the_same_replay():
+    first, second = (replay_html(judged(SHOPS, target="y", **PAIRED), 9) for _ in range(2))
+    assert first == second

@@ -53,7 +53,9 @@ def rows_where(condition, table):
             if words in said:
                 holds = compare(column, values[0])
         rows &= (
-            holds | (column.notna() & said.endswith("known")) | (column.isna() & said.startswith("missing"))
+            holds
+            | (column.notna() & said.endswith("not missing"))
+            | (column.isna() & said.startswith("missing"))
         )
     return rows
 
