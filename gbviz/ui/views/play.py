@@ -3,11 +3,11 @@
 import streamlit as st
 
 from gbviz.analysis.assessment import Assessment
-from gbviz.analysis.differences import differences
 from gbviz.analysis.run import Run
 from gbviz.modelling.saved_work import MOST_PINS
 from gbviz.modelling.spec import Setup
 from gbviz.player.dashboards import compare_dashboard, inside_dashboard, watch_dashboard
+from gbviz.present.differences import differences
 from gbviz.present.verdict import better_run
 from gbviz.ui import dashboards
 from gbviz.ui.cache import remember

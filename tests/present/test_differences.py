@@ -1,8 +1,8 @@
 import pytest
 
-from gbviz.analysis.differences import differences
 from gbviz.examples.samples import example_file
 from gbviz.modelling.spec import File, Setup, Spec
+from gbviz.present.differences import differences
 from gbviz.tables.formats import ColumnFormat
 
 ROWS = b"a,b,c,y\n" + b"1,2,3,4\n" * 30
