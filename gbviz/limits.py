@@ -11,7 +11,11 @@ COLUMNS = 2_000
 CELLS = 100_000_000
 ROUNDS = 10_000
 KNOTS = 100
-WORK = 100_000_000_000  # rows × features × rounds
+WORK = 100_000_000_000  # rows × features × classes × rounds
+SCORES = 20_000_000  # rows × classes
+STORED = 20_000_000  # the numbers in all rounds, were the largest learner to win each of them
+PAIRS = 40
+LEVELS = 5_000  # of a category; rarer ones share a level
 COEFFICIENTS = 100_000  # of all curves together: about features × knots
 
 
@@ -33,11 +37,25 @@ def check_shape(rows: int, columns: int) -> None:
             raise InputError(f"The table has more than {limit:,} {what}, which is the limit. Keep fewer.")
 
 
-def check_work(rows: int, features: int, rounds: int) -> None:
-    if rows * features * rounds > WORK:
+def check_work(rows: int, features: int, outputs: int, rounds: int) -> None:
+    """There are several outputs only with several classes."""
+    if rows * outputs > SCORES:
         raise InputError(
-            f"Rows × features × rounds is {rows * features * rounds:,} and the limit is {WORK:,}. "
-            f"Use at most {WORK // (rows * features):,} rounds, or fewer features."
+            f"Rows × classes is {rows * outputs:,} and the limit is {SCORES:,}. "
+            "Keep fewer, or predict one class against the rest."
+        )
+    if (a_round := rows * features * outputs) * rounds > WORK:
+        raise InputError(
+            f"Rows × features{' × classes' if outputs > 1 else ''} × rounds is {a_round * rounds:,} and the "
+            f"limit is {WORK:,}. Use at most {WORK // a_round:,} rounds, or fewer features."
+        )
+
+
+def check_stored(a_round: int, rounds: int) -> None:
+    if a_round * rounds > STORED:
+        raise InputError(
+            f"With so many levels or classes a round may store {a_round:,} numbers, and the limit for a run "
+            f"is {STORED:,}. Use at most {STORED // a_round:,} rounds, or leave out the largest category."
         )
 
 

@@ -6,6 +6,7 @@ from itertools import combinations
 import numpy as np
 from scipy.special import betainc, ndtri
 
+from gbviz import limits
 from gbviz.boosting.families.family import Family
 from gbviz.boosting.interactions import eighths, interactions
 from gbviz.boosting.problem import Problem, Rows, Term
@@ -17,7 +18,6 @@ from gbviz.boosting.terms.twins import Gap, find_twins, gap_fitter
 from gbviz.boosting.terms.weak import Contest
 
 SCREEN_AT = (5, 10, 16, 26, 42, 67, 107, 171, 274, 438, 700, 1500, 3000, 6000)
-MOST_PAIRS = 40
 MOST_GAPS = 10
 AT_ONCE = 8
 MOST_INPUTS = 40  # screened at a time: those that matter most on their own
@@ -30,7 +30,7 @@ SEVERAL = 3  # this many pairs are found
 CONTENDS = 0.08  # of the leading gain
 HATS = (10, 14, 22)  # a side, by the evidence
 EVIDENCE = (6, 12)  # the z-scores at which that steps up
-MOST_COEFFICIENTS = 2500  # of one surface, over all classes
+MOST_COEFFICIENTS = 2000  # of one surface, over all classes
 CROWD = 0.001  # the chance that noise alone makes a crowd of a given size
 
 
@@ -99,7 +99,7 @@ class Screen:
             if chances[at] > bar or len(found) == AT_ONCE:
                 break
             detail = max(int(np.searchsorted(EVIDENCE, evidence[at])), self.details.get(term, -1) + 1)
-            if detail < len(HATS) and (term in self.details or count < MOST_PAIRS):
+            if detail < len(HATS) and (term in self.details or count < limits.PAIRS):
                 found[term] = detail
         return found
 

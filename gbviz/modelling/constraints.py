@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from pandas.api.types import is_list_like
 
+from gbviz import limits
 from gbviz.boosting.problem import Term
-from gbviz.boosting.screening import MOST_PAIRS
 from gbviz.errors import InputError
 from gbviz.modelling.dataset import Dataset
 from gbviz.modelling.inputs import find_inputs
@@ -47,6 +47,6 @@ def pairs_of(pairs: object, data: Dataset) -> tuple[Term, ...] | None:
         if not (own := [tuple(sorted((a, b))) for a in firsts for b in seconds if a != b]):
             raise InputError(f"“{next(iter(pair))}” cannot pair with itself. Name two different features.")
         terms |= dict.fromkeys(own)
-    if len(terms) > MOST_PAIRS:
-        raise InputError(f"There are {len(terms):,} pairs and the limit is {MOST_PAIRS}. Name fewer.")
+    if len(terms) > limits.PAIRS:
+        raise InputError(f"There are {len(terms):,} pairs and the limit is {limits.PAIRS}. Name fewer.")
     return tuple(terms)

@@ -9,6 +9,7 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
+from gbviz import limits
 from gbviz.boosting.problem import UNSEEN
 from gbviz.errors import InputError
 from gbviz.tables.columns import convert
@@ -18,7 +19,6 @@ from gbviz.tables.missing import MISSING
 
 MANY_LEVELS = 30  # past this, rare levels are pooled
 RARE_ROWS = 5
-MAX_LEVELS = 10_000
 MUCH_UNKNOWN = 0.2  # of a column's rows
 LARGEST = 1e100  # so that squares and their sums stay finite
 
@@ -76,7 +76,7 @@ def learn_feature(name: str, column: pd.Series, format: ColumnFormat, weights: n
     keep = np.ones(len(labels), bool)
     if len(labels) > MANY_LEVELS:
         keep = counts >= RARE_ROWS - 1e-9
-        keep[np.argsort(-counts, kind="stable")[MAX_LEVELS - 1 :]] = False
+        keep[np.argsort(-counts, kind="stable")[limits.LEVELS - 1 :]] = False
     pooled = tuple(labels[~keep]) if (~keep).sum() > 1 else ()
     levels = (*labels[keep], f"{len(pooled):,} rare levels") if pooled else tuple(labels)
     return Feature(name, format, bool((codes < 0).any()), levels=levels, pooled=pooled)

@@ -20,7 +20,7 @@ from gbviz.boosting.terms.pairs import Product
 from gbviz.boosting.terms.records import index, number, numbers, require
 from gbviz.boosting.terms.weak import Shape
 from gbviz.errors import InputError
-from gbviz.modelling.features import MAX_LEVELS, Feature
+from gbviz.modelling.features import Feature
 from gbviz.modelling.findings import Band, Findings, Importance, SavedFindings, Verdict
 from gbviz.modelling.inputs import PARTS, Input, make_inputs
 from gbviz.modelling.model_parts import ModelParts
@@ -175,7 +175,7 @@ def _feature(entry: dict[str, Any]) -> Feature:
     levels, pooled = tuple(entry["levels"]), tuple(entry["pooled"])
     require(format.kind is not None and isinstance(entry["has_missing"], bool))
     require(all(isinstance(text, str) for text in (entry["name"], *levels, *pooled)))
-    require(bool(pooled) <= len(levels) <= (MAX_LEVELS if format.kind == "category" else 0))
+    require(bool(pooled) <= len(levels) <= (limits.LEVELS if format.kind == "category" else 0))
     low, high = numbers(
         [entry["low"], entry["high"]], (2,), 1e15 if format.kind == "date" else 1e150
     ).tolist()

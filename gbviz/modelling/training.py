@@ -4,6 +4,7 @@ import os
 from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from itertools import islice
 from typing import Any
 
@@ -81,10 +82,12 @@ class Training:
         described, values = _encode_target(name, column, settings.loss, positive)
         columns = feature_columns(table, roles, features)
         focus = described.classes.index(described.positive) if described.positive is not None else 0
-        y = FAMILIES[settings.loss].encode(values, focus, len(described.classes))
-        limits.check_work(len(values), len(columns.typed) * len(y), settings.rounds)
+        encode = partial(FAMILIES[settings.loss].encode, focus=focus, classes=len(described.classes))
+        outputs = len(encode(values[:1]))
+        limits.check_work(len(values), len(columns.typed), outputs, settings.rounds)
 
         data = self.data = make_dataset(columns, values, positions, counts[positions], grouping, settings)
+        limits.check_stored(outputs * max(200, *(len(one.levels) for one in data.inputs)), settings.rounds)
         if np.ptp(values[data.trained]) == 0:
             raise InputError(
                 f"“{name}” has the same value in every training row. Hold out fewer rows, or other ones."
@@ -92,7 +95,7 @@ class Training:
         searched = settings.step == "line-search"  # the other step rules are there to repeat other programs
         if loss is None and searched:
             settings = Settings.checked({"loss": loss_for_numbers(values, data), **options})
-        directions = directions_of(monotone, data, np.where(np.arange(len(y)) == focus % len(y), 1, -1))
+        directions = directions_of(monotone, data, np.where(np.arange(outputs) == focus % outputs, 1, -1))
         span = data.series.trend_span if data.series else 0.0
         described_columns = tuple(
             one.column(span if data.series and one.source == data.series.date else 0.0, directions.get(j, ()))
@@ -100,7 +103,7 @@ class Training:
         )
         named = pairs_of(pairs, data)
         in_contest = () if named is None and not searched else named
-        self.problem = Problem(described_columns, data.x, y, data.weights, in_contest)
+        self.problem = Problem(described_columns, data.x, encode(values), data.weights, in_contest)
         watched = self.problem.reweighted(data.trained)
         try:
             family = FAMILIES[settings.loss].for_target(watched.y, watched.weights, settings)
