@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gbviz.boosting.kernels import kernel
+from gbviz.boosting.compiling import kernel
 from gbviz.boosting.problem import Problem, Rows, Term
 from gbviz.boosting.terms.conditions import Condition
 from gbviz.boosting.terms.weak import Weak

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy.special import chdtrc
 
-from gbviz.boosting.kernels import kernel
+from gbviz.boosting.compiling import kernel
 from gbviz.boosting.terms.bins import Sorted
 
 SIDE = 9  # a table's rows: eight groups of values, and missing ones

@@ -2,13 +2,9 @@
 
 import math
 
-import numba
 import numpy as np
 
-# Cached on disk so that only the first run compiles; without the GIL so that one visitor's fit does not
-# hold up another's. Sums may be reordered for SIMD, but NaN and infinity keep their meaning.
-kernel = numba.njit(cache=True, nogil=True, error_model="numpy", fastmath={"reassoc", "contract"})
-inlined = numba.njit(inline="always", error_model="numpy")
+from gbviz.boosting.compiling import inlined, kernel
 
 
 @kernel

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from gbviz.boosting.kernels import kernel
+from gbviz.boosting.compiling import kernel
 
 PRECISION = 1e-8
 

@@ -5,8 +5,9 @@ from typing import Self
 
 import numpy as np
 
+from gbviz.boosting.compiling import kernel
 from gbviz.boosting.families.family import Family, LogScale, UnsuitedTarget, spread
-from gbviz.boosting.kernels import exp, exponentials, kernel, weighted_products
+from gbviz.boosting.kernels import exp, exponentials, weighted_products
 from gbviz.boosting.problem import weighted_quantile
 from gbviz.boosting.settings import Settings
 

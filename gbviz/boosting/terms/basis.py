@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from gbviz.boosting.kernels import kernel
+from gbviz.boosting.compiling import kernel
 from gbviz.boosting.problem import UNSEEN, Rows
 from gbviz.boosting.terms.records import index, number, numbers, require
 from gbviz.boosting.terms.weak import Design

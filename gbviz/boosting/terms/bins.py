@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gbviz.boosting.kernels import kernel
+from gbviz.boosting.compiling import kernel
 
 EXACT_VALUES = 4096
 

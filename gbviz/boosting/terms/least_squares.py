@@ -8,7 +8,8 @@ from functools import cached_property
 import numpy as np
 from scipy.optimize import isotonic_regression
 
-from gbviz.boosting.kernels import dot, kernel
+from gbviz.boosting.compiling import kernel
+from gbviz.boosting.kernels import dot
 from gbviz.boosting.problem import Problem, Term
 from gbviz.boosting.terms.bins import add_by_bin
 from gbviz.boosting.terms.smoother import Smoother

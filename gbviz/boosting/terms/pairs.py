@@ -7,7 +7,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from gbviz.boosting.kernels import kernel
+from gbviz.boosting.compiling import kernel
 from gbviz.boosting.problem import Problem, Rows, Term
 from gbviz.boosting.terms.basis import Basis
 from gbviz.boosting.terms.least_squares import Fitter, gram

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from gbviz.boosting.compiling import kernel
 from gbviz.boosting.families.family import Family
-from gbviz.boosting.kernels import kernel
 from gbviz.boosting.problem import Problem, Term
 from gbviz.boosting.settings import Settings
 from gbviz.boosting.terms.bins import Bins, Sorted, add_by_bin, make_bins

@@ -7,7 +7,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from gbviz.boosting.kernels import inlined, kernel
+from gbviz.boosting.compiling import inlined, kernel
 from gbviz.boosting.problem import Rows, Term
 from gbviz.boosting.terms.conditions import Condition, Leaves, merged
 from gbviz.boosting.terms.records import index, number, numbers, require
