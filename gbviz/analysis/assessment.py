@@ -134,3 +134,11 @@ class Assessment:
             measure(actual, one[:, known], weights) for one in (self.predicted, self.last_year[None])
         )
         return ours, theirs, int(known.sum())
+
+    @cached_property
+    def surely_beats_last_year(self) -> bool:
+        """Whether its misses are the smaller all through the likely range of resamples."""
+        assert self.last_year is not None
+        sample, counts = self._resamples
+        gaps = np.abs(self.actual[0] - self.last_year) - np.abs(self.actual - self.predicted)[0]
+        return bool(np.quantile(counts @ np.nan_to_num(gaps * self.weights)[sample], (1 - LIKELY) / 2) > 0)

@@ -58,7 +58,7 @@ def summary_html(drivers: Drivers, setup: Setup, reading: Reading, title: str) -
     return page.substitute(
         title=escape(title),
         introduction=escape(introduction(result, setup)),
-        tone="good" if result.is_tested and not result.lacks_skill else "doubtful",
+        tone="doubtful" if verdict.is_doubtful(result) else "good",
         verdict=escape(verdict.verdict(result)),
         in_practice=escape(verdict.in_practice(result)),
         findings="\n".join(findings),

@@ -22,7 +22,7 @@ def _sentence(drivers: Drivers, finding: Finding, writer: ConditionWriter, repor
     found, inputs = finding.contrast, [drivers.data.inputs[j] for j in finding.term]
     names = [writer.name(one)[0] for one in inputs]
     if isinstance(found, Contrast):
-        inside, outside = _told_apart(reporter, found)
+        inside, outside = reporter.told_apart(found.inside, found.outside)
         text = (
             f"Where {writer.say(found.condition)} ({count(found.rows, 'row')}), "
             f"{reporter.observed(finding.output, inside)}, against {outside} elsewhere."
@@ -31,22 +31,14 @@ def _sentence(drivers: Drivers, finding: Finding, writer: ConditionWriter, repor
             text += " With the other features held equal, the model finds the opposite."
         twins = twins_note(drivers, inputs[0].source)
         return f"{text} {twins}".strip()
-    inside, outside = _told_apart(reporter, found.within)
-    other_inside, other_outside = _told_apart(reporter, found.elsewhere)
+    inside, outside = reporter.told_apart(found.within.inside, found.within.outside)
+    other_inside, other_outside = reporter.told_apart(found.elsewhere.inside, found.elsewhere.outside)
     return (
         f"{capitalised(listed(names))} matter together. Where {writer.say(found.given)}, "
         f"{reporter.observed(finding.output, inside)} if "
         f"{writer.say(found.within.condition)}, and {outside} if not. "
         f"In the other rows, the figures are {other_inside} and {other_outside}."
     )
-
-
-def _told_apart(reporter: Reporter, found: Contrast) -> tuple[str, str]:
-    texts = reporter.amount(found.inside), reporter.amount(found.outside)
-    for digits in range(4, 9):
-        if texts[0] == texts[1] and found.inside != found.outside:
-            texts = reporter.amount(found.inside, digits), reporter.amount(found.outside, digits)
-    return texts
 
 
 def twins_note(drivers: Drivers, feature: int) -> str:

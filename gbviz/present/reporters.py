@@ -59,6 +59,14 @@ class Reporter:
             return f"{value:,.0f}{self.unit}".replace("-", "−", 1 if value < 0 else 0)
         return number(value, digits) + self.unit
 
+    def told_apart(self, one: float, other: float) -> tuple[str, str]:
+        """Two amounts, with enough figures to differ if they do."""
+        texts = self.amount(one), self.amount(other)
+        for digits in range(4, 9):
+            if texts[0] == texts[1] and one != other:
+                texts = self.amount(one, digits), self.amount(other, digits)
+        return texts
+
     def step(self, before: float, after: float, digits: int = 3) -> str:
         """A change in a prediction."""
         return signed(after - before, digits) + self.unit

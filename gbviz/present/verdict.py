@@ -9,7 +9,7 @@ from scipy.special import ndtri
 from gbviz.analysis import measures
 from gbviz.analysis.advice import Lead, lead
 from gbviz.analysis.assessment import LIKELY, RANGE_COVERAGE, Assessment
-from gbviz.present.reporters import Reporter, reporter_of
+from gbviz.present.reporters import reporter_of
 from gbviz.present.rounds import RUN_LETTERS
 from gbviz.present.words import count, listed, percent
 
@@ -36,6 +36,8 @@ def verdict(result: Assessment) -> str:
     )
     reach = ndtri((1 + LIKELY) / 2) * found.standard_error
     error = _in_a_sentence(result.model.family.error_name)
+    if found.beats_baseline and (gap := _behind_last_year(result)):
+        return f"The model beats one guess for all, but {gap}"
     if found.beats_baseline:
         digits = 2 if reach > 0.01 else 3
         ends = max(found.gain - reach, 0), found.gain, min(found.gain + reach, 1)
@@ -50,32 +52,53 @@ def verdict(result: Assessment) -> str:
     return f"There is no evidence that the model beats one guess for all: on {rows}, its {error} is {reason}."
 
 
+def is_doubtful(result: Assessment) -> bool:
+    return not result.is_tested or result.lacks_skill or bool(_behind_last_year(result))
+
+
 def in_practice(result: Assessment) -> str:
     """What follows the verdict, in the data's own units."""
-    if not result.is_tested or result.lacks_skill:
+    if is_doubtful(result):
         return ""
     reporter = reporter_of(result.model)
-    return " ".join(filter(None, [reporter.in_practice(result), _last_year(result, reporter)]))
+    if not _has_last_year(result):
+        return reporter.in_practice(result)
+    luck = "" if result.surely_beats_last_year else ", a gap that luck could explain"
+    return f"Its {_misses(result)}{luck}."
 
 
-def _last_year(result: Assessment, reporter: Reporter) -> str:
-    if not reporter.can_be_set_beside_last_year or result.last_year is None:
+def forecast_warning(result: Assessment) -> str:
+    """For wherever a forecast is shown."""
+    gap = _behind_last_year(result)
+    return gap and f"When tested, this model {gap}"
+
+
+def _has_last_year(result: Assessment) -> bool:
+    return reporter_of(result.model).can_be_set_beside_last_year and result.last_year is not None
+
+
+def _behind_last_year(result: Assessment) -> str:
+    if not _has_last_year(result):
         return ""
-    ours, theirs, rows = result.beside_last_year(measures.mean_absolute)
-    outcome = ", so by this measure it does better than the model" if theirs < ours else ""
-    if rows == len(result.rows):
-        return f"The same period last year misses by {reporter.amount(theirs)}{outcome}."
+    ours, theirs, _ = result.beside_last_year(measures.mean_absolute)
     return (
-        f"On the {count(rows, 'row')} that have one, the model misses by {reporter.amount(ours)} and "
-        f"the same period last year by {reporter.amount(theirs)}{outcome}."
+        f"did worse than simply repeating last year’s values: its {_misses(result)}." if theirs < ours else ""
     )
+
+
+def _misses(result: Assessment) -> str:
+    *misses, rows = result.beside_last_year(measures.mean_absolute)
+    ours, theirs = reporter_of(result.model).told_apart(*misses)
+    where = "" if rows == len(result.rows) else f" on the {count(rows, 'row')} that have one"
+    return f"forecasts missed by {ours} on average, against {theirs} for the same period last year{where}"
 
 
 def score_table(result: Assessment, threshold: float = 0.5) -> tuple[list[str], list[list[str]]]:
     """The header and the rows."""
     reporter, rows = reporter_of(result.model), []
-    has_last_year = reporter.can_be_set_beside_last_year and result.last_year is not None
-    has_last_year = has_last_year and result.beside_last_year(measures.mean_absolute)[2] == len(result.rows)
+    has_last_year = _has_last_year(result) and result.beside_last_year(measures.mean_absolute)[2] == len(
+        result.rows
+    )
     for name, meaning, measure, spell in reporter.yardsticks(threshold):
         score = result.score(measure)
         values = [*score, *([result.beside_last_year(measure)[1]] if has_last_year else [])]

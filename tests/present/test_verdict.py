@@ -67,10 +67,22 @@ def test_a_series_is_set_beside_last_year_and_an_interpolation_is_no_forecast():
     tested = table.index[result.rows]
     expected = table.Sales.diff(12).abs()[tested].mean()
     assert float(scores(result)["MAE"][-1]) == pytest.approx(expected, rel=0.01)
-    assert "same period last year" in verdict.in_practice(result)
+    assert verdict.in_practice(result).endswith("for the same period last year.")
+    assert not verdict.is_doubtful(result)
     assert "not the score of a forecast" in " ".join(
         verdict.how_tested(assessed(table, "Sales", holdout="random"))
     )
+
+
+def test_a_forecast_that_loses_to_last_year_says_so_first():
+    rng, days = np.random.default_rng(0), pd.date_range("2020", periods=1200)
+    visits = np.resize(rng.normal(0, 3, 364), 1200) + 20 * (days.day_of_week > 4) + rng.normal(0, 0.5, 1200)
+    result = assessed(pd.DataFrame({"Day": days, "Visits": visits}), "Visits", rounds=60)
+    theirs = pd.Series(visits).diff(364).abs()[result.rows].mean()
+    assert verdict.is_doubtful(result)
+    for text in (verdict.verdict(result), verdict.forecast_warning(result)):
+        assert "worse than simply repeating last year’s values" in text
+        assert f"against {theirs:.3g} for" in text
 
 
 def test_compare_names_the_better_run_or_says_it_cannot():

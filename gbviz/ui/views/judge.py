@@ -26,10 +26,9 @@ PANEL_ROOM = 38  # lines of text, shared by the charts
 
 def draw(state: State, run: Run, m: int) -> None:
     result, reporter, key = assessment_of(run, m), reporter_of(run.model), (run.id, m)
-    is_doubtful = result.lacks_skill or not result.is_tested
     say(
         verdict.in_practice(result),
-        "warning gb-verdict" if is_doubtful else "good gb-verdict",
+        "warning gb-verdict" if verdict.is_doubtful(result) else "good gb-verdict",
         verdict.verdict(result),
     )
     with st.container(horizontal=True, vertical_alignment="center", key="advice"):
