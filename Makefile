@@ -1,28 +1,36 @@
 PYTHON ?= python3
+WORKERS ?= 2
 BIN := .venv/bin
 BIOME := npx --yes @biomejs/biome@2.6.12
 ONE_THREAD := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1
+# Each worker takes an unbroken stretch of the tests, so it starts a server and a browser only once, and a
+# worker that has finished takes over the end of another's stretch.
+PYTEST := $(ONE_THREAD) $(BIN)/python -m pytest --numprocesses $(WORKERS) --dist worksteal
+# Installs Debian packages, or fails unless this is root on a system that has apt.
+apt = { [ "$$(id -u)" = 0 ] && apt-get update -qq \
+	&& DEBIAN_FRONTEND=noninteractive apt-get install -y -qq $(1); }
 
-.PHONY: run test test-install lint format bench pictures browser
+.PHONY: run test test-install lint format bench peers pictures browser desktop node
 
 run: .venv/app
 	$(BIN)/gbviz
 
-test: .venv/test browser
-	$(BIN)/python -m pytest
+test: .venv/test browser desktop
+	$(PYTEST)
 
 # Installs a wheel and a git URL into clean environments made with $(PYTHON), and runs the app from each.
+# Also resolves the requirements for other systems, and runs the kernels on the oldest Numba.
 test-install: .venv/test browser
-	INSTALL_PYTHON=$(PYTHON) $(BIN)/python -m pytest tests/browser/installing.py
+	INSTALL_PYTHON=$(PYTHON) $(PYTEST) tests/browser/installing.py
 
-lint: .venv/test
+lint: .venv/test node
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIOME) ci
 
-format: .venv/test
+format: .venv/test node
 	$(BIN)/ruff format
 	$(BIOME) format --write
 
@@ -31,17 +39,32 @@ bench: .venv/bench browser .venv/r
 	$(BIN)/python -m benchmarks.reading
 	$(BIN)/python -m benchmarks.app
 	$(ONE_THREAD) $(BIN)/python -m benchmarks.accuracy
+	$(ONE_THREAD) $(BIN)/python -m benchmarks.forecasts
+
+# Measures again the peers' results that are stored in benchmarks/peers.
+peers: .venv/bench
+	$(ONE_THREAD) $(BIN)/python -m benchmarks.peers
 
 pictures: .venv/test browser
 	$(BIN)/python -m docs.pictures
 
 browser: .venv/test
-	command -v chromium \
-	|| { [ "$$(id -u)" = 0 ] && apt-get update && apt-get install -y chromium && chromium --version; } \
-	|| $(BIN)/playwright install chromium
+	command -v chromium || { $(call apt,chromium) && chromium --version; } || $(BIN)/playwright install chromium
+
+# A virtual screen for the tests of real keys and the full screen, and a second browser.
+DESKTOP := --no-install-recommends xvfb xauth xdotool openbox firefox-esr
+desktop:
+	{ command -v Xvfb && command -v xdotool && command -v openbox \
+	  && { command -v firefox-esr || command -v firefox; }; } \
+	|| $(call apt,$(DESKTOP)) \
+	|| echo "The tests on a virtual screen will fail. On Debian, run: sudo apt-get install $(DESKTOP)"
+
+node:
+	command -v npx || $(call apt,--no-install-recommends nodejs npm) \
+	|| { echo "The JavaScript checks need Node.js. Install it, with npm."; false; }
 
 .venv/app: requirements.txt pyproject.toml
-	$(PYTHON) -m venv .venv
+	$(PYTHON) -m venv .venv || { $(call apt,python3-venv) && $(PYTHON) -m venv .venv; }
 	$(BIN)/python -m pip install --quiet "pip>=25.1"
 	$(BIN)/python -m pip install --quiet --editable .
 	touch $@

@@ -1,6 +1,7 @@
 """Slow, and needs a package index, so `make test-install` runs it and `make test` does not."""
 
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -10,25 +11,69 @@ import pytest
 from tests.browser.driver import Server
 
 ROOT = Path(__file__).parents[2]
+PYTHON = os.environ.get("INSTALL_PYTHON", sys.executable)
+UV = [sys.executable, "-m", "uv", "--quiet"]
+# Root may write anywhere until it gives up that right.
+AS_A_USER = ["setpriv", "--bounding-set=-dac_override", "--inh-caps=-all"] if os.getuid() == 0 else []
 
 
-@pytest.mark.parametrize("route", ["wheel", "git"])
-def test_an_installed_gbviz_does_the_main_job(visit, tmp_path, route):
-    package = f"git+{ROOT.as_uri()}"
-    if route == "wheel":
-        subprocess.run(
-            [sys.executable, "-m", "pip", "wheel", "-q", "--no-deps", "-w", tmp_path, ROOT], check=True
-        )
-        [package] = tmp_path.glob("*.whl")
-    subprocess.run(
-        [os.environ.get("INSTALL_PYTHON", sys.executable), "-m", "venv", tmp_path / "env"], check=True
-    )
-    subprocess.run([tmp_path / "env/bin/pip", "install", "-q", package], check=True)
+def run(*command, **options):
+    return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True, **options).stdout
+
+
+def do_the_main_job(visit, server):
+    visitor = visit(url=server.url, color_scheme="dark").choose("Table", "Titanic").press("Next round")
+    assert "Round 1: the model put the chance of “Survived”" in visitor.text
+    assert visitor.player.evaluate("root => getComputedStyle(root).backgroundColor") == "rgb(17, 21, 28)"
+    visitor.upload("mine.csv", b"Width;Height\n" + b"".join(b"%d,5;%d\n" % (k, k % 9) for k in range(30)))
+    assert b"Height</title>" in visitor.open("Share").download("Download replay")
+    visitor.page.close()
+    assert "Traceback" not in server.output()
+
+
+def test_a_wheel_works_with_the_install_and_the_home_read_only(visit, tmp_path):
+    run(sys.executable, "-m", "pip", "wheel", "-q", "--no-deps", "-w", tmp_path, ROOT)
+    run(PYTHON, "-m", "venv", tmp_path / "env")
+    run(tmp_path / "env/bin/pip", "install", "-q", *tmp_path.glob("*.whl"))
+    command = [*AS_A_USER, tmp_path / "env/bin/gbviz", "--no-browser", "--port"]
+    env = {"HOME": str(tmp_path), "XDG_CACHE_HOME": str(tmp_path), "NUMBA_CACHE_DIR": ""}
+    run("chmod", "-R", "a-w", tmp_path)
+    try:
+        with Server(command=command, cwd=tmp_path, env=env) as server:
+            do_the_main_job(visit, server)
+    finally:
+        run("chmod", "-R", "u+w", tmp_path)
+    assert not list(tmp_path.rglob("*.nbi"))
+
+
+def test_an_install_from_git_works(visit, tmp_path):
+    run(PYTHON, "-m", "venv", tmp_path / "env")
+    run(tmp_path / "env/bin/pip", "install", "-q", f"git+{ROOT.as_uri()}")
     with Server(command=[tmp_path / "env/bin/gbviz", "--no-browser", "--port"], cwd=tmp_path) as server:
-        visitor = visit(url=server.url, color_scheme="dark").choose("Table", "Titanic").press("Next round")
-        assert "Round 1: the model put the chance of “Survived”" in visitor.text
-        assert visitor.player.evaluate("root => getComputedStyle(root).backgroundColor") == "rgb(17, 21, 28)"
-        visitor.upload("mine.csv", b"Width;Height\n" + b"".join(b"%d,5;%d\n" % (k, k % 9) for k in range(30)))
-        assert b"Boosting Height" in visitor.open("Share").download("Download replay")
-        visitor.page.close()
-        assert "Traceback" not in server.output()
+        do_the_main_job(visit, server)
+    assert list(tmp_path.rglob("*.nbi"))
+
+
+@pytest.mark.parametrize("python", ["3.11", "3.13"])
+@pytest.mark.parametrize(
+    "system",
+    ["x86_64-pc-windows-msvc", "x86_64-apple-darwin", "aarch64-apple-darwin", "x86_64-manylinux_2_28"],
+)
+def test_the_newest_requirements_have_wheels(system, python):
+    """pip takes the newest version even if it must be built, so asking for wheels must change nothing."""
+    resolve = [*UV, "pip", "compile", ROOT / "requirements.txt", "--no-header", "--no-annotate"]
+    resolve += ["--python-platform", system, "--python-version", python]
+    newest = run(*resolve)
+    assert "llvmlite==" in newest
+    assert run(*resolve, "--only-binary", ":all:") == newest
+
+
+def test_the_kernels_work_on_the_oldest_numba(tmp_path):
+    [oldest] = re.findall(r"^numba>=(\S+)", (ROOT / "requirements.txt").read_text(), re.MULTILINE)
+    python = tmp_path / "env/bin/python"
+    run(*UV, "venv", "--python", sys.executable, tmp_path / "env")
+    packages = ["-r", ROOT / "requirements.txt", f"numba=={oldest}", "pytest", "scikit-learn"]
+    run(*UV, "pip", "install", "--python", python, *packages)
+    tests = ["tests/boosting", "tests/modelling/test_training.py", "tests/present/test_narration.py"]
+    env = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path / "cache")}
+    subprocess.run([python, "-m", "pytest", "-q", *tests], check=True, cwd=ROOT, env=env)

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import logsumexp
 
-from gbviz.boosting.compiling import kernel
+from gbviz.boosting.compiling import inlined, kernel
 from gbviz.boosting.families.family import LogScale
-from gbviz.boosting.kernels import exp, exponentials, inlined, weighted_products
+from gbviz.boosting.kernels import exp, exponentials, weighted_products
 
 LEAF_EVENTS = 3  # rows of the rarer class that a leaf should expect
 UNSEEN_SHARE = 0.1  # of a row, for a class that a fold has no row of
