@@ -13,6 +13,7 @@ from gbviz.errors import InputError
 from gbviz.modelling.features import find_columns
 from gbviz.modelling.model import Model
 from gbviz.present.words import count
+from gbviz.tables.percentages import scale_warning
 from gbviz.tables.read import Reading, read
 
 
@@ -103,8 +104,10 @@ def _novelties(model: Model, j: int, values: np.ndarray) -> list[str]:
         found[f"a value outside the training range. {beyond}"] = (values < feature.low) | (
             values > feature.high
         )
-    return [
+    notes = [
         f"“{feature.name}”: {count(int(rows.sum()), 'row')} with {what}"
         for what, rows in found.items()
         if rows.any()
     ]
+    off_scale = scale_warning(feature.name, feature.format.unit, feature.low, feature.high, values)
+    return [off_scale, *notes] if off_scale else notes

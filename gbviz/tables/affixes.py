@@ -40,10 +40,11 @@ _FLAG = r" (?:[bcdefnprsuz]{1,3}|[EFPR])| ?(?:[*†‡]+|\([a-zA-Z]{1,2}\)|\[\w{
 _PARTS = re.compile(
     r"(\D*(?:Rs|kr|Fr)\.|\D*?)((?:\d(?:[\d.,' ]*\d)?(?:[.,](?!-))?|[.,]\d+)(?:[eE][-+]?\d+)?)(.*)"
 )
-_BEFORE = re.compile(rf"(?P<limit>[<>]=?|[≤≥~≈])? *(?:[-+] ?)?(?:(?P<currency>{CURRENCY}) *[-+]?)?")
+_BEFORE = re.compile(rf"(?P<limit>[<>]=?|[≤≥~≈])? *(?:[-+±] ?)?(?:(?P<currency>{CURRENCY}) *[-+]?)?")
 _AFTER = re.compile(
     rf"(?:[.,]-+|(?P<minus>-| ?D[Rr]\.?)| ?C[Rr]\.?)?(?P<scale> ?(?:{'|'.join(_SCALES)})\.?)??"
-    rf"(?: *(?P<currency>{CURRENCY})| *(?P<unit>{_UNITS}))?(?P<last_minus>-)?(?P<flag>{_FLAG})?"
+    rf"(?: *(?P<currency>{CURRENCY})| *(?P<unit>{_UNITS}))?"
+    rf"(?:(?P<last_minus>-)|(?P<or_more>\+))?(?P<flag>{_FLAG})?"
 )
 _RATE = re.compile(r" ?/ ?[a-z]{1,6}")
 _WORD = re.compile(r" [^\W\d](?:[^ \d]|(?<=[m^])[23]){0,9}")
@@ -92,6 +93,7 @@ def read_affixes(before: str, after: str) -> Affixes | None:
         power=_SCALES.get((end["scale"] or "").strip(" ."), 0),
         unit=_currency(end["currency"] or currency) if currency else _singular(end["unit"] or ""),
         is_money=bool(currency),
+        is_limit=signs.is_limit or bool(end["or_more"]),
         is_flagged=bool(end["flag"]),
     )
 

@@ -1,5 +1,7 @@
 """Labels to the levels of a category."""
 
+from collections.abc import Callable
+
 import numpy as np
 import pandas as pd
 import pyarrow as pa
@@ -11,6 +13,7 @@ from gbviz.tables.labels import label_key, same_answers
 from gbviz.tables.notes import listed, quoted
 from gbviz.tables.parsed import Parsed
 
+RESPELT = "Spellings of one label merged"
 _FEW = 12
 
 
@@ -25,7 +28,7 @@ def read_category(labels: pa.Array, codes: np.ndarray, missing: np.ndarray, told
     spellings = labels.take(kept)
     if matches(spellings, r"-?\d+(?:\.\d+)?").all():  # 3.0 in a file is the label of the number 3
         spellings = pc.replace_substring_regex(spellings, r"\.0+$", "")
-    level = _keys(spellings).dictionary_encode().indices.to_numpy()
+    level = (spellings if told.as_written else _keys(spellings)).dictionary_encode().indices.to_numpy()
     by_count = np.lexsort((-counts, level))
     names = spellings.take(by_count[np.diff(level[by_count], prepend=-1) > 0])
 
@@ -35,12 +38,12 @@ def read_category(labels: pa.Array, codes: np.ndarray, missing: np.ndarray, told
         first = int(renamed.argmax())
         example = f"{quoted(spellings[first].as_py())} into {quoted(names[level[first]].as_py())}"
         more = f" and {renamed.sum() - 1:,} more" if renamed.sum() > 1 else ""
-        remarks["Spellings of one label merged"] = example + more
+        remarks[RESPELT] = example + more
     merged = told.merged
-    if merged is None and told.kind is None and len(names) <= _FEW:
+    if merged is None and told.kind is None and not told.as_written and len(names) <= _FEW:
         merged = same_answers(names.to_pylist()) or None
     if merged:
-        names, moved, done = _merge(names, merged)
+        names, moved, done = _merge(names, merged, str if told.as_written else label_key)
         level = moved[level]
         if done:
             remarks["Labels merged"] = listed(
@@ -49,17 +52,17 @@ def read_category(labels: pa.Array, codes: np.ndarray, missing: np.ndarray, told
     level_of = np.full(len(labels), -1, dtype=np.int32)
     level_of[kept] = level
     values = pd.Categorical.from_codes(level_of[codes], pd.Index(pd.array(names, dtype="str")))
-    return Parsed(values, ColumnFormat("category", merged=merged), remarks)
+    return Parsed(values, ColumnFormat("category", merged=merged, as_written=told.as_written), remarks)
 
 
 def _merge(
-    names: pa.Array, merged: tuple[tuple[str, str], ...]
+    names: pa.Array, merged: tuple[tuple[str, str], ...], key_of: Callable[[str], str]
 ) -> tuple[pa.Array, np.ndarray, list[tuple[str, str]]]:
     """The names that are left, where each of the old ones went, and the pairs that applied."""
-    into = {label_key(label): other for label, other in merged}
+    into = {key_of(label): other for label, other in merged}
     old = names.to_pylist()
-    spelt = dict(zip(_keys(names).to_pylist(), old, strict=True))
-    new = [spelt.get(label_key(into[key]), into[key]) if key in into else name for key, name in spelt.items()]
+    spelt = {key_of(name): name for name in old}
+    new = [spelt.get(key_of(into[key]), into[key]) if key in into else name for key, name in spelt.items()]
     encoded = pa.array(new, pa.string()).dictionary_encode()
     done = [(name, other) for name, other in zip(old, new, strict=True) if name != other]
     return encoded.dictionary, encoded.indices.to_numpy(), done

@@ -45,9 +45,9 @@ class Cells:
         """The same with empty cells where `rows` is True."""
         if not rows.any():
             return self
-        return type(self)(
-            pc.if_else(rows, "", self.text), None if self.stored is None else self.stored & ~rows
-        )
+        if self.values is not None:
+            return self.of(np.where(rows, "", self.values).tolist())
+        return type(self)(pc.if_else(rows, "", self.text))
 
 
 @dataclass(frozen=True)

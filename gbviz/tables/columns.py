@@ -9,7 +9,7 @@ import pyarrow as pa
 from pandas.api import types
 
 from gbviz.tables.affixes import CURRENCY
-from gbviz.tables.categories import read_category
+from gbviz.tables.categories import RESPELT, read_category
 from gbviz.tables.cells import Cells, Distinct, matches, narrow, sample, trim
 from gbviz.tables.dates import (
     IN_UTC,
@@ -20,12 +20,14 @@ from gbviz.tables.dates import (
     within_calendar,
 )
 from gbviz.tables.durations import IN_HOURS, are_durations, read_hours
-from gbviz.tables.formats import ColumnFormat
+from gbviz.tables.formats import ColumnFormat, formats_of
 from gbviz.tables.labels import label_text
 from gbviz.tables.missing import MISSING, missing_codes, missing_labels
 from gbviz.tables.notes import listed, quoted
 from gbviz.tables.numbers import is_number, plain_numbers, read_numbers
 from gbviz.tables.parsed import Parsed
+from gbviz.tables.percentages import AS_SHOWN, as_shown
+from gbviz.tables.sheet_repairs import SWAPPED, mend_half_converted_dates
 
 OTHER_UNIT = "In another unit or currency, so read as missing"
 _DATE_NAME = re.compile(r"(?i)(?<![a-z])(?:date|datum|fecha)(?![a-z])|^day$|日期")
@@ -64,8 +66,10 @@ def without_codes(parsed: Parsed, codes: tuple[float, ...] | None) -> Parsed:
         return parsed
     values = np.asarray(parsed.values)
     codes = (missing_codes(values) or None) if codes is None else codes
+    if codes is None:
+        return parsed
     parsed = replace(parsed, format=replace(parsed.format, missing=codes))
-    if not codes or not (coded := np.isin(values, codes)).any():
+    if not (coded := np.isin(values, codes)).any():
         return parsed
     found = zip(*np.unique(values[coded], return_counts=True), strict=True)
     remark = {"Codes read as missing": listed([f"{n:,} × {label_text(code)}" for code, n in found])}
@@ -80,6 +84,23 @@ def cells_of(column: pd.Series) -> Cells:
 
 def parse_cells(cells: Cells, format: ColumnFormat, name: str = "") -> Parsed:
     """Read text as `format.kind`, or as the type that nearly all of its cells have."""
+    if format.as_written:
+        parsed = _parse_text(cells, format, name)
+        return replace(parsed, format=replace(parsed.format, as_written=True))
+    if mended := mend_half_converted_dates(cells):
+        parsed = _parse_text(mended, format, name)
+        return replace(parsed, remarks=parsed.remarks | {SWAPPED: ""})
+    # A model that was trained on plain numbers gets the stored ones.
+    if (format.kind is None or format.unit == "%") and (shown := as_shown(cells)):
+        parsed = _parse_text(shown, format, name)
+        if parsed.format.kind == "number":
+            return replace(
+                parsed, format=replace(parsed.format, unit="%"), remarks=parsed.remarks | {AS_SHOWN: ""}
+            )
+    return _parse_text(cells, format, name)
+
+
+def _parse_text(cells: Cells, format: ColumnFormat, name: str) -> Parsed:
     if format.kind is None and _are_months(cells):
         format = replace(format, kind="date")
     parsed = None
@@ -94,7 +115,9 @@ def parse_cells(cells: Cells, format: ColumnFormat, name: str = "") -> Parsed:
     numbers = np.asarray(parsed.values)
     if format.kind is None and _DATE_NAME.search(name) and _are_day_numbers(numbers):
         return Parsed(dates_from_numbers(numbers), ColumnFormat("date"), {"Numbers read as dates": ""})
-    whole = (np.abs(numbers) < 2**53).all() and (numbers == numbers.round()).all()
+    whole = all(
+        (some == some.round()).all() and (np.abs(some) < 2**53).all() for some in (numbers[:50], numbers)
+    )
     return replace(parsed, values=numbers.astype(np.int64)) if whole else parsed
 
 
@@ -245,4 +268,8 @@ def _from_labels(column: pd.Series, format: ColumnFormat) -> Parsed:
     """Values that are labels already: none of them is taken for a missing marker."""
     codes, values = pd.factorize(column, use_na_sentinel=False)
     labels = trim(cells_of(pd.Series(np.asarray(values) if values.dtype == "category" else values)).text)
-    return read_category(labels, codes, matches(labels, ""), replace(format, kind="category"))
+    empty, format = matches(labels, ""), replace(format, kind="category")
+    parsed = read_category(labels, codes, empty, format)
+    if RESPELT in parsed.remarks and formats_of(column).get(str(column.name), format).as_written:
+        return read_category(labels, codes, empty, replace(format, as_written=True))  # as it was read
+    return parsed

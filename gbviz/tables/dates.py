@@ -48,6 +48,7 @@ _TIME = (
 )
 _QUARTER = r"(?P<quarter>[1-4])"
 YEAR_POINT_MONTH = r"(?P<year>(?:19|20)\d\d)\.(?P<month>0[1-9]|1[0-2])"
+_SPLIT_YEAR = r"((?:19|20)\d\d)[-/](\d\d|\d{4})"
 _EITHER_ORDER = rf"(?P<day>\d\d?)[-/](?P<month>\d\d?)[-/]{_YEAR}\b{_TIME}"
 _SPELLINGS = [
     rf"{_LONG_YEAR}[. ] ?{_QUARTER}/4",
@@ -86,6 +87,11 @@ def read_dates(distinct: Distinct, told_day_first: bool | None) -> Parsed:
     if (dates := _iso_dates(distinct.text)) is not None:
         return Parsed(dates, ColumnFormat("date", day_first=told_day_first))
     text = pc.utf8_lower(narrow(distinct.text))
+    if _are_split_years(text):
+        first_days = _both_readings(pc.replace_substring_regex(text, r"[-/]\d+$", "-01"))[0]
+        return Parsed(
+            first_days, ColumnFormat("date"), {"Years such as 2023/24 read as their first year": ""}
+        )
     by_day, by_month = _both_readings(text)
     day_reads, month_reads = ~np.isnat(by_day), ~np.isnat(by_month)
     evidence = (day_reads & ~month_reads, month_reads & ~day_reads, distinct.counts)
@@ -116,6 +122,12 @@ def dates_from_numbers(numbers: np.ndarray) -> np.ndarray:
     seconds = (numbers - 25569) * 86400 if size < 1e5 else numbers if size < 1e11 else numbers / 1000
     seconds = np.where((seconds > -6e10) & (seconds < 2.5e11), seconds, np.nan)
     return np.datetime64(0, "us") + _span(seconds.round(3))
+
+
+def _are_split_years(text: pa.Array) -> bool:
+    """Financial or school years. Up to 2011/12 each one alone could be a month."""
+    found = [re.fullmatch(_SPLIT_YEAR, cell) for cell in sample(text) if re.search(r"\d", cell)]
+    return len(found) > 1 and all(years and (int(years[1]) + 1 - int(years[2])) % 100 == 0 for years in found)
 
 
 def _iso_dates(text: pa.Array) -> np.ndarray | None:

@@ -12,7 +12,7 @@ from gbviz.tables.numbers import digits_to_floats
 IN_HOURS = "Durations read as hours, and times as numbers (1:30 is 1.5)"
 _AMOUNT = r"\d{1,9}(?:\.\d+)?"
 _CLOCK = (
-    r"(?:(?P<d>-?\d{1,9}) days?,? \+?|(?P<minus>-))?"
+    r"<?(?:(?P<d>-?\d{1,9}) days?,? \+?|(?P<minus>-))?"
     r"(?P<h>\d{1,6}):(?P<m>[0-5]\d(?:\.\d+)?)(?::(?P<s>[0-5]\d(?:\.\d+)?))?"
 )
 _IN_WORDS = (
@@ -33,7 +33,8 @@ def are_durations(text: pa.Array) -> bool:
         return False
     is_past_a_day = any(found["d"] or (int(found["h"]), found["m"]) > (24, "00") for found in clocks)
     units = {unit for found in worded for unit in _SECONDS if found[unit]}
-    return is_past_a_day or len(units) > 1 or (len(text) > _MANY_TIMES and len(clocks) > len(worded))
+    is_measured = len(text) > _MANY_TIMES or sum(float(found["s"] or 0) > 0 for found in clocks) > 5
+    return is_past_a_day or len(units) > 1 or (is_measured and len(clocks) > len(worded))
 
 
 def read_hours(text: pa.Array) -> np.ndarray:

@@ -8,6 +8,7 @@ import pandas as pd
 import xlsxwriter
 
 from gbviz.errors import InputError
+from gbviz.tables.percentages import Percentage
 
 # A spreadsheet takes a cell that starts with one of these for a formula, even after spaces.
 _FORMULA = r"\s*[=+\-@＝＋－＠]|[\t\r]"
@@ -46,6 +47,7 @@ def to_xlsx(table: pd.DataFrame, sheet: str | None = None) -> bytes:
             dt.timedelta: "[h]:mm:ss",
         }
         styles = {kind: book.add_format({"num_format": shown}) for kind, shown in shown_as.items()}
+        percent = book.add_format({"num_format": "0.00%"})
         heading = book.add_format({"bold": True})
         page.freeze_panes(1, 0)
         for position, (name, column) in enumerate(table.items()):
@@ -55,7 +57,9 @@ def to_xlsx(table: pd.DataFrame, sheet: str | None = None) -> bytes:
                 if isinstance(value, bool):
                     page.write_boolean(row, position, value)
                 elif isinstance(value, int | float) and abs(value) < 1e308:
-                    page.write_number(row, position, value)
+                    page.write_number(
+                        row, position, value, percent if isinstance(value, Percentage) else None
+                    )
                 elif style := next(
                     (style for kind, style in styles.items() if isinstance(value, kind)), None
                 ):

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Literal
 
 import pandas as pd
@@ -13,7 +13,12 @@ Kind = Literal["number", "date", "category"]
 DecimalMark = Literal[".", ","]
 
 _ATTRIBUTE = "gbviz.formats"
-_CHOICES = {"kind": ("number", "date", "category"), "decimal": (".", ","), "day_first": (True, False)}
+_CHOICES = {
+    "kind": ("number", "date", "category"),
+    "decimal": (".", ","),
+    "day_first": (True, False),
+    "as_written": (True, False),
+}
 
 
 @dataclass(frozen=True)
@@ -26,6 +31,7 @@ class ColumnFormat:
     merged: tuple[tuple[str, str], ...] | None = None  # each label, and the one that it is counted as
     missing: tuple[float, ...] | None = None  # numbers such as -9999 that stand for no value
     unit: str | None = None  # cells in another unit or currency are missing; "" takes them all alike
+    as_written: bool | None = None  # True keeps A apart from a, and a workbook's values as they are stored
 
     def __post_init__(self) -> None:
         for name, choices in _CHOICES.items():
@@ -58,7 +64,7 @@ def _codes(given: object) -> tuple[float, ...]:
     return tuple(map(float, given))
 
 
-def formats_of(table: pd.DataFrame) -> dict[str, ColumnFormat]:
+def formats_of(table: pd.DataFrame | pd.Series) -> dict[str, ColumnFormat]:
     """The formats the reader used for `table`; empty for a table from elsewhere."""
     stored = json.loads(table.attrs.get(_ATTRIBUTE, "{}"))
     return {name: ColumnFormat(**fields) for name, fields in stored.items()}
@@ -66,4 +72,4 @@ def formats_of(table: pd.DataFrame) -> dict[str, ColumnFormat]:
 
 def store_formats(table: pd.DataFrame, formats: Mapping[str, ColumnFormat]) -> None:
     # One string, because pandas deep-copies attrs on every operation.
-    table.attrs[_ATTRIBUTE] = json.dumps({name: asdict(format) for name, format in formats.items()})
+    table.attrs[_ATTRIBUTE] = json.dumps({name: vars(format) for name, format in formats.items()})

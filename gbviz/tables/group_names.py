@@ -8,26 +8,14 @@ def under_groups(names: list[str], above: list[str]) -> list[str]:
     """A group is repeated over each of its columns, or stands over the first with gaps after it."""
     is_spelt_out = any(left and left == right for left, right in pairwise(above))
     groups = above if is_spelt_out else list(accumulate(above, _latest))
-    is_spread = sum(map(bool, above[1:])) > 1 and _spans(above, groups, names)
+    spanning = {group for cell, group, name in zip(above, groups, names, strict=True) if name and not cell}
+    is_spread = sum(map(bool, above[1:])) > 1 and len(spanning - {""}) > 1
     repeated = {name for name, count in Counter(names).items() if count > 1}
+    joins_all = is_spelt_out or is_spread or (any(repeated) and not spanning)
     return [
-        _joined(group, name) if name and (is_spelt_out or is_spread or name in repeated) else name or cell
+        _joined(group, name) if name and (joins_all or name in repeated) else name or cell
         for name, cell, group in zip(names, above, groups, strict=True)
     ]
-
-
-def _spans(above: list[str], groups: list[str], names: list[str]) -> bool:
-    """Whether at least two of the cells above are followed by gaps over further names."""
-    return (
-        len(
-            {
-                group
-                for cell, group, name in zip(above, groups, names, strict=True)
-                if group and name and not cell
-            }
-        )
-        > 1
-    )
 
 
 def _latest(left: str, right: str) -> str:

@@ -51,7 +51,8 @@ def same_answers(labels: Sequence[str]) -> tuple[tuple[str, str], ...]:
         spellings = [label for label in labels if sides.get(label_key(label)) == side]
         fullest = max(spellings, key=len, default="")
         pairs += [(label, fullest) for label in spellings if label != fullest]
-    return tuple(pairs)
+    is_third_code = len(pairs) == 1 and len(pairs[0][1]) == 1  # as T is beside Y and N
+    return () if is_third_code else tuple(pairs)
 
 
 def match_labels(labels: Iterable[str], known: Sequence[str]) -> list[int | None]:
@@ -71,7 +72,8 @@ def match_labels(labels: Iterable[str], known: Sequence[str]) -> list[int | None
         bare = _bare_number(key)
         return exact.get(key, by_meaning.get(sides.get(bare, bare)))
 
-    return [find(label_key(label)) for label in labels]
+    spelt = {label: position for position, label in enumerate(known)}
+    return [spelt[label] if label in spelt else find(label_key(label)) for label in labels]
 
 
 def _sides(keys: Sequence[str]) -> dict[str, int]:

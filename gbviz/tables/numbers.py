@@ -13,7 +13,9 @@ from gbviz.tables.cells import Cells, Distinct, contains, matches, narrow, sampl
 from gbviz.tables.formats import ColumnFormat, DecimalMark
 from gbviz.tables.notes import quoted
 from gbviz.tables.parsed import Parsed, choose
+from gbviz.tables.percentages import AS_SHOWN
 
+_PLAIN = re.compile(r"-?(?!0\d)[\d.]+(?:[eE][-+]?\d+)?")
 _PLAIN_WITH_POINT = re.compile(r"-?(?:0?\.\d+|\d{4,}\.\d*|\d+\.(?:\d{0,2}|\d{4,}))(?:[eE].*)?")
 _ACCOUNTING_ZERO = re.compile(f"{CURRENCY} *-+|- *{CURRENCY}")
 _GROUP: dict[DecimalMark, str] = {".": ",", ",": "."}
@@ -56,19 +58,20 @@ def plain_numbers(cells: Cells) -> Parsed | None:
     has_point = any(map(_PLAIN_WITH_POINT.fullmatch, looked_at))
     if not has_point and any("." in cell for cell in looked_at):  # such as 1.234, so look further
         has_point = any(map(_PLAIN_WITH_POINT.fullmatch, text[:200].to_pylist()))
-    if not looked_at or not all(re.fullmatch(r"-?(?!0\d)[\d.]+(?:[eE][-+]?\d+)?", c) for c in looked_at):
+    if not looked_at or not all(map(_PLAIN.fullmatch, looked_at)):
         return None
     if not (stored or has_point) and pc.any(pc.match_substring(text, ".")).as_py():
         return None
-    values = np.full(len(filled), np.nan)
     try:
         # Slice by slice, because Arrow goes on to the end of an array after a cell it cannot cast.
         slices = pa.chunked_array([text.slice(start, 2**16) for start in range(0, len(text), 2**16)])
-        values[filled] = slices.cast(pa.float64()).to_numpy()
+        numbers = slices.cast(pa.float64()).to_numpy()
     except pa.ArrowInvalid:
         return None
-    if not (np.abs(values[filled]) < 2**53).all():
+    if not (np.abs(numbers) < 2**53).all():
         return None
+    values = np.full(len(filled), np.nan)
+    values[filled] = numbers
     is_marked = has_point and not stored
     return Parsed(values, ColumnFormat("number", "." if is_marked else None), is_marked=is_marked)
 
@@ -79,7 +82,7 @@ def read_numbers(distinct: Distinct, told: ColumnFormat) -> Parsed:
     shapes, shape = _shapes(text)
     counts = np.bincount(shape, distinct.counts, len(shapes))
     styles = _styles(text, shapes, shape, counts)
-    if told.kind is None and _are_levels(styles, shape, distinct):
+    if told.kind is None and (_are_levels(styles, shape, distinct) or _are_lettered(text)):
         return Parsed(np.full(len(text), np.nan), told)
 
     def where(*tests: re.Pattern[str]) -> list[np.ndarray]:
@@ -175,6 +178,13 @@ def _are_levels(styles: list[_Style], shape: np.ndarray, distinct: Distinct) -> 
     return bool(matches(distinct.text.filter(exact), r"\d\d?[MB]").all())
 
 
+def _are_lettered(text: pa.Array) -> bool:
+    """Whether the cells are seats or flats, such as 12B and 14F, and not 12K and 3M."""
+    found = [re.fullmatch(r"\d{1,3} ?([A-Z])", cell) for cell in sample(text) if cell]
+    letters = {one[1] for one in found if one}
+    return all(found) and len(letters) > 1 and not {"M"} <= letters <= set("KMBT")
+
+
 def _are_small(distinct: Distinct, where: np.ndarray) -> bool:
     return bool(matches(distinct.text.filter(where), r"\d\d?").all())
 
@@ -203,7 +213,7 @@ def _remarks(style: _Style, decimal: DecimalMark, example: str, units: list[str]
         "Read with a decimal comma": decimal == "," and "," in digits,
         "Thousands separators removed": re.search(rf"\d[{_GROUP[decimal]}' ]\d", digits),
         "Currency signs removed": affixes.is_money,
-        "Percent signs removed, so that 45% is 45": affixes.unit == "%",
+        AS_SHOWN: affixes.unit == "%",
         "Brackets, a final minus or Dr read as negative": affixes.negative and "-" not in style.before,
         "Leading zeros dropped (make the column a category to keep them)": re.search(r"(?m)^0\d+$", digits),
     }

@@ -28,6 +28,8 @@ def is_prose(text: bytes, separator: str | None) -> bool:
 
 
 def _has_sentence(text: str) -> bool:
+    if text.count(" ", 0, 300) < 4 and text.isascii():
+        return False
     return bool(re.search(r"(?:\b[^\W\d]+[,.:]? ){4}[^\W\d]|[^\W\d]{6}[，。]", text[:300]))
 
 

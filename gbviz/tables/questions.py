@@ -64,7 +64,9 @@ def settle(
             is_open = decimal is None
             format = replace(format, decimal=decimal or ".")
         if format != column.format:
-            settled[name] = reread(name, replace(format, missing=told[name].missing))
+            settled[name] = reread(
+                name, replace(format, missing=told[name].missing, as_written=told[name].as_written)
+            )
         if is_open:
             questions.append(_question(name, column.doubt, format))
     mixed = [name for name, column in settled.items() if len(column.units) > 1 and told[name].unit is None]

@@ -22,6 +22,7 @@ from gbviz.tables.parsed import Parsed
 from gbviz.tables.questions import Question, settle
 from gbviz.tables.selection import SkippedRow, select_rows
 from gbviz.tables.separators import SEPARATORS
+from gbviz.tables.sheet_repairs import SWAPPED
 from gbviz.tables.source import Source, load
 from gbviz.tables.totals import total_rows
 
@@ -103,17 +104,20 @@ def read(
     used = {name: column.format for name, column in columns.items()}
     store_formats(table, used)
     # In rows to score, the unit comes from training, and nobody has chosen to lose the other cells.
-    lost = {
-        name: {OTHER_UNIT: column.remarks[OTHER_UNIT]}
+    doubtful = {
+        name: {
+            what: detail
+            for what, detail in column.remarks.items()
+            if what == SWAPPED or (what == OTHER_UNIT and keep_all and told[name].unit)
+        }
         for name, column in columns.items()
-        if OTHER_UNIT in column.remarks and keep_all and told[name].unit
     }
     marks = [column.format.decimal for column in columns.values() if column.is_marked]
     remarks = column_notes({name: column.remarks for name, column in columns.items()})
     return Reading(
         table,
         selection.notes + found.notes + found.alerts + remarks,
-        found.alerts + column_notes(lost),
+        found.alerts + column_notes(doubtful),
         questions,
         used,
         selection.rows + 1,

@@ -14,9 +14,8 @@ from gbviz.tables.missing import MISSING
 from gbviz.tables.separators import is_value
 from gbviz.tables.totals import TOTAL
 
-NOTE = re.compile(
-    r"(?i)[*†©#(]|(?:data )?(?:sources?|notes?|quelle|fuente)\b|注|说明|数据来源|[^:：]{2,30}(?:: |：)"
-)
+_NOTE_WORD = re.compile(r"(?i)[*†©#(]|(?:data )?(?:sources?|notes?|quelle|fuente)\b|注|说明|数据来源")
+NOTE = re.compile(_NOTE_WORD.pattern + r"|[^:：]{2,30}(?:: |：)")
 
 
 def empty_rows(grid: Grid) -> np.ndarray:
@@ -49,6 +48,8 @@ def repeats(grid: Grid, body: np.ndarray, header: list[str]) -> np.ndarray:
 def footer(grid: Grid, body: np.ndarray, width: int) -> np.ndarray:
     """The notes under the table. A last row of data with gaps in it is not among them."""
     tail = body[1:][-50:]
+    if not len(tail) or not _may_be_a_note(grid.rows(tail[-1:])[0], grid.widths[tail[-1]], width):
+        return body[:0]
     rows = grid.rows(tail)
     count = 0
     while count < len(rows) and _may_be_a_note(rows[-1 - count], grid.widths[tail[-1 - count]], width):
@@ -59,7 +60,9 @@ def footer(grid: Grid, body: np.ndarray, width: int) -> np.ndarray:
         others = [other.strip() for other in sample(grid.columns[position].take(data).text) if other.strip()]
         # With numbers in it, as a closing balance has, it must stand where no word belongs.
         after_gap = tail[index] - body[len(body) - len(tail) + index - 1] > 1
-        if any(map(is_value, rows[index])) and not (NOTE.match(cell) or (after_gap and _are_values(others))):
+        is_in_line = not after_gap and grid.widths[tail[index]] == width and not _are_values(others)
+        is_note = _NOTE_WORD.match(cell) if is_in_line else NOTE.match(cell)  # a film's name has a colon too
+        if any(map(is_value, rows[index])) and not (is_note or (after_gap and _are_values(others))):
             continue
         if (
             (after_gap and " " in cell and data[-1] - data[0] < 1.2 * len(data))
@@ -84,10 +87,16 @@ def other_tables(grid: Grid, body: np.ndarray, empty: np.ndarray) -> np.ndarray:
             continue
         block = grid.rows(body[start:stop][:10])
         has_names = any(
-            _has_names(row, typed) and any(map(is_value, below)) for row, below in pairwise(block[:4])
+            _has_names(row, typed, [*above, *block[k + 1 :]]) and any(map(is_value, block[k + 1]))
+            for k, row in enumerate(block[:-1][:3])
         )
         misfits = sum(_is_misfit(row, sorts) for row in block)
-        if has_names or (misfits > len(block) / 2 and any(is_value(cell) for row in block for cell in row)):
+        is_legend = block[0][0].endswith(":") and not any(is_value(cell) for row in block for cell in row[1:])
+        if (
+            has_names
+            or (is_legend and any("value" in sort for sort in sorts[1:]))
+            or (misfits > len(block) / 2 and any(is_value(cell) for row in block for cell in row))
+        ):
             return body[start:]
     return body[:0]
 
@@ -96,11 +105,20 @@ def _sort(cell: str) -> str | None:
     return None if re.fullmatch(MISSING, cell) else "value" if is_value(cell) else "word"
 
 
-def _has_names(row: list[str], typed: list[int]) -> bool:
+def _has_names(row: list[str], typed: list[int], others: list[list[str]]) -> bool:
     """Whether it has nothing but words, a different one for each column of numbers that it reaches."""
     names = [row[position] for position in typed if row[position]]
     is_all_words = all(_sort(cell) == "word" for cell in row if cell)
-    return is_all_words and len(set(names)) == len(names) > 0 and len(row) - row.count("") > 1
+    # Under a single column of numbers, "pending" is no name if the row's other words are labels.
+    is_labelled = len(names) == 1 and any(
+        cell and cell == other[k] for other in others for k, cell in enumerate(row)
+    )
+    return (
+        is_all_words
+        and not is_labelled
+        and len(set(names)) == len(names) > 0
+        and len(row) - row.count("") > 1
+    )
 
 
 def _is_misfit(row: list[str], sorts: list[set[str | None]]) -> bool:
@@ -118,7 +136,11 @@ def _rows_where(grid: Grid, rows: np.ndarray, test: Callable[[int, pa.Array], np
 
 
 def _is_rule(text: pa.Array) -> np.ndarray:
-    return matches(text, rf"[{PADDING}]*|[ :+]*(?:[-=_]{{3}}|:-|-+:)[-=_ :+]*|```\w*")
+    # Trimming rules out nearly every cell, at a fraction of the pattern's cost.
+    found = pc.binary_length(pc.utf8_ltrim(text, f"{PADDING}:+-=_")).to_numpy() == 0
+    found |= pc.starts_with(text, "```").to_numpy(zero_copy_only=False)
+    found[found] = matches(text.filter(found), rf"[{PADDING}]*|[ :+]*(?:[-=_]{{3}}|:-|-+:)[-=_ :+]*|```\w*")
+    return found
 
 
 def _may_be_a_note(row: list[str], its_width: int, width: int) -> bool:

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections import Counter
+from functools import lru_cache
 
 from gbviz.tables.dates import looks_like_date
 from gbviz.tables.numbers import is_number
@@ -21,6 +22,7 @@ _QUOTED = re.compile(r'(?<![^,;\t| \r\n])"(?:[^"]|"")*+"')
 _LINES = 200
 
 
+@lru_cache(maxsize=512)  # the first rows are asked about many times
 def is_value(cell: str) -> bool:
     """Whether a cell is a number or a date, as opposed to a word."""
     if len(cell) > 50 or not re.search(r"\d", cell):
@@ -42,7 +44,9 @@ def first_lines(text: bytes) -> list[str]:
     comments = re.match(rb"(?:#[^\r\n]*[\r\n]+(?=#))*+", text)
     text = text[comments.end() :] if comments else text
     start = text[: 2**14] if text.count(b"\n", 0, 2**14) > 100 else text
-    lines = re.split(r"[\r\n]+", _QUOTED.sub("q", start.decode(errors="ignore")), maxsplit=2 * _LINES)
+    decoded = start.decode(errors="ignore")
+    unquoted = _QUOTED.sub("q", decoded) if '"' in decoded else decoded
+    lines = list(filter(None, unquoted.replace("\r", "\n").split("\n")))[: 2 * _LINES + 1]
     if len(lines) > 20:
         lines.pop()  # it may be cut short
     lines = [line for line in lines if line.strip() and not line.startswith("```")]

@@ -14,10 +14,13 @@ from gbviz.errors import InputError
 from gbviz.tables.cells import Cells, Grid, check_room
 from gbviz.tables.notes import listed, quoted
 from gbviz.tables.sheet_repairs import (
+    column_number,
     fill_merged,
-    mend_half_converted_dates,
-    ods_merged_ranges,
+    mark_percentages,
+    ods_marks,
+    sheet_xml,
     uncalculated_formulas,
+    xlsx_percentages,
 )
 from gbviz.tables.source import COPY_IT, refuse_archive
 
@@ -45,20 +48,27 @@ def read_workbook(data: bytes, name: str | None) -> tuple[Grid, list[str], str]:
         last_row, last_column = sheet.end or (0, 0)
         check_room(last_row + 1, last_column + 1)
         rows = sheet.to_python(skip_empty_area=False, preserve_errors=True)
-        ranges = ods_merged_ranges(data, sheet.name) if is_ods else sheet.merged_cell_ranges
-        alerts = uncalculated_formulas(data, sheet.name) if data.startswith(b"PK") else []
+        xml = sheet_xml(data, sheet.name) if data.startswith(b"PK") else b""
+        if is_ods:
+            ranges, percentages = ods_marks(data, sheet.name)
+        else:
+            ranges, percentages = sheet.merged_cell_ranges or [], xlsx_percentages(data, xml) if xml else []
+    mark_percentages(rows, percentages)
     notes = []
     if name is None and len(names) > 1:
         others = listed([quoted(other) for other in names if other != sheet.name])
         notes.append(f"Read the sheet {quoted(sheet.name)}, and not {others}.")
     if fill_merged(rows, ranges):
         notes.append("Merged cells read as the same value in each of their cells.")
-    columns = []
-    for column in zip(*rows, strict=True):
-        values = [cell.value if isinstance(cell, calamine.CellError) else cell for cell in column]
-        alerts += mend_half_converted_dates(values)
-        columns.append(Cells.of(values))
-    return Grid(columns, np.full(len(rows), len(columns)), notes, alerts), names, sheet.name
+    columns = [
+        Cells.of([cell.value if isinstance(cell, calamine.CellError) else cell for cell in column])
+        for column in zip(*rows, strict=True)
+    ]
+    return (
+        Grid(columns, np.full(len(rows), len(columns)), notes, uncalculated_formulas(xml)),
+        names,
+        sheet.name,
+    )
 
 
 def check_unpacked_size(size: int) -> None:
@@ -112,7 +122,7 @@ def _check_span(sheet: bytes) -> None:
     """Calamine fills the whole rectangle around a sheet's cells, however few they are."""
     filled = rb'<(?:\w+:)?c r="%s"[^<>]*(?<!/)>'
     columns = set(re.findall(filled % rb"([A-Z]{1,3})\d+", sheet))
-    width = max((sum((c - 64) * 26**i for i, c in enumerate(name[::-1])) for name in columns), default=0)
+    width = max(map(column_number, columns), default=0)
     if width * 2**20 > max(_SMALL_RANGE, len(sheet)):
         height = max(map(int, re.findall(filled % rb"[A-Z]+(\d+)", sheet)), default=0)
         if width * height > max(_SMALL_RANGE, len(sheet)):  # under one byte a cell: nearly all are empty

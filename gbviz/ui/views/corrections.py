@@ -24,13 +24,17 @@ def draw(reading: Reading, spec: Spec, read_as: ReadAs) -> None:
     with st.container(horizontal=True):
         _leave_out(reading, spec, read_as)
         _bring_back(reading, spec, read_as)
-    formats = {name: format for name, format in reading.formats.items() if format.kind != "date"}
+    formats = reading.formats
     changed = [k for k, format in enumerate(formats.values()) if format.merged or format.missing]
     first = min(changed, default=0) if formats else None
     with st.container(horizontal=True, vertical_alignment="bottom"):
         if name := st.selectbox("Column", list(formats), first, key="corrected-column", width=240):
-            change = _merges if formats[name].kind == "category" else _codes
-            change(reading, name, spec, read_as)
+            if formats[name].kind == "category":
+                _merges(reading, name, spec, read_as)
+            elif formats[name].kind == "number":
+                _codes(reading, name, spec, read_as)
+            if formats[name].kind == "category" or reading.sheets:
+                _as_written(reading, name, spec, read_as)
             if name in spec.formats:
                 others = {other: format for other, format in spec.formats.items() if other != name}
                 st.button("Back to automatic", on_click=read_as, args=[spec.with_reading(formats=others)])
@@ -105,6 +109,16 @@ def _merges(reading: Reading, name: str, spec: Spec, read_as: ReadAs) -> None:
             lambda kept: store([done[one] for one in kept if one in done]),
             options=list(done),
         )
+
+
+def _as_written(reading: Reading, name: str, spec: Spec, read_as: ReadAs) -> None:
+    def store(on: bool) -> None:
+        chosen = spec.formats.get(name, ColumnFormat())
+        read_as(spec.with_format(name, replace(chosen, as_written=on or None)))
+
+    format = reading.formats[name]
+    label = "Keep spellings apart" if format.kind == "category" else "Keep the stored values"
+    bound(st.checkbox, label, f"as-written-{name}", bool(format.as_written), store)
 
 
 def _codes(reading: Reading, name: str, spec: Spec, read_as: ReadAs) -> None:
