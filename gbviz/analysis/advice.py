@@ -69,9 +69,14 @@ def lead(ours: Assessment, theirs: Assessment) -> Lead | None:
             np.abs(one.actual - one.predicted)[0, at] for one, at in ((ours, at_ours), (theirs, at_theirs))
         )
     gap, _, by_chance = ours.at.mean_and_error(other - mine, ours.rows[at_ours])
-    return Lead(
-        float(gap / (np.average(other, weights=ours.weights[at_ours]) or 1)), abs(gap) > by_chance, measure
-    )
+    share = float(gap / (np.average(other, weights=ours.weights[at_ours]) or 1))
+    is_sure = abs(gap) > by_chance
+    if is_sure and ours.data.tests_later_rows:  # neighbours in time miss together, so they tell less
+        errors = np.full((2, len(ours.rows)), np.nan)
+        errors[:, at_ours] = mine, other
+        found = ours.gain(*errors)
+        is_sure = found.low > 0 or found.high < 0
+    return Lead(share, is_sure, measure)
 
 
 def is_clearly_better(found: Lead | None) -> bool:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
+from scipy.special import ndtri
 
 from gbviz.analysis.measures import Measure, mean
 from gbviz.analysis.run import Run
@@ -20,6 +21,14 @@ class Score(NamedTuple):
     low: float
     high: float
     guess: float  # the same measure of one guess for all
+
+
+class Gain(NamedTuple):
+    """The share of an error that is saved, and its likely range."""
+
+    share: float
+    low: float
+    high: float
 
 
 class Assessment:
@@ -59,18 +68,44 @@ class Assessment:
         )
 
     def score(self, measure: Measure) -> Score:
-        """With an interval from a bootstrap, in which the rows of one unit are drawn together."""
         value, guess = self.value(measure)
+        below, above = self._reach(measure, self.actual, self.predicted)
+        return Score(value, value + below, value + above, guess)
+
+    def gain(self, ours: np.ndarray, theirs: np.ndarray) -> Gain:
+        """Of one error over another, each (rows,). Rows where theirs is NaN are left out."""
+
+        def share(ours: np.ndarray, theirs: np.ndarray, weights: np.ndarray) -> float:
+            total = theirs @ weights
+            return float(1 - ours @ weights / total) if total > 0 else np.nan
+
+        errors = [np.where(np.isnan(theirs), 0, one) for one in (ours, theirs)]
+        value, (below, above) = share(errors[0], errors[1], self.weights), self._reach(share, *errors)
+        return Gain(value, value + below, min(value + above, 1))
+
+    @property
+    def loss_saved(self) -> Gain:
+        """Over one guess for all."""
+        found = self.at.verdict
+        assert found
+        reach = float(ndtri((1 + LIKELY) / 2)) * found.standard_error
+        return Gain(found.gain, max(found.gain - reach, 0), min(found.gain + reach, 1))
+
+    def misses_saved(self, rival: np.ndarray) -> Gain:
+        """By how much the average miss is smaller than that of other predictions, which are (rows,)."""
+        return self.gain(np.abs(self.actual - self.predicted)[0], np.abs(self.actual[0] - rival))
+
+    def _reach(self, measure: Measure, *arrays: np.ndarray) -> np.ndarray:
+        """How far a measure strays down and up in a bootstrap that draws the rows of one unit together."""
         sample, counts = self._resamples
-        actual, predicted, weights = self.actual[:, sample], self.predicted[:, sample], self.weights[sample]
-        draws = np.array([measure(actual, predicted, weights * times) for times in counts])
-        draws = draws[np.isfinite(draws)] - measure(actual, predicted, weights)
+        (first, second), weights = (one[..., sample] for one in arrays), self.weights[sample]
+        draws = np.array([measure(first, second, weights * times) for times in counts])
+        draws = draws[np.isfinite(draws)] - measure(first, second, weights)
         if len(draws) < RESAMPLES / 2:
-            return Score(value, np.nan, np.nan, guess)
-        reach = (
+            return np.full(2, np.nan)
+        return (
             np.quantile(draws, [(1 - LIKELY) / 2, (1 + LIKELY) / 2]) * (len(sample) / len(self.rows)) ** 0.5
         )
-        return Score(value, value + reach[0], value + reach[1], guess)
 
     @cached_property
     def _resamples(self) -> tuple[np.ndarray, np.ndarray]:
@@ -134,11 +169,3 @@ class Assessment:
             measure(actual, one[:, known], weights) for one in (self.predicted, self.last_year[None])
         )
         return ours, theirs, int(known.sum())
-
-    @cached_property
-    def surely_beats_last_year(self) -> bool:
-        """Whether its misses are the smaller all through the likely range of resamples."""
-        assert self.last_year is not None
-        sample, counts = self._resamples
-        gaps = np.abs(self.actual[0] - self.last_year) - np.abs(self.actual - self.predicted)[0]
-        return bool(np.quantile(counts @ np.nan_to_num(gaps * self.weights)[sample], (1 - LIKELY) / 2) > 0)

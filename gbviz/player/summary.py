@@ -20,15 +20,16 @@ from gbviz.present.words import listed
 from gbviz.tables.read import Reading
 
 LEGEND = (
-    "Rings, and the bars of a pair, are the data’s own averages. "
-    "The model’s line or bar is that feature’s own "
-    "effect on its predictions, with a 90% band that fades where rows are few. Dashes mark the baseline."
+    "Rings are the data’s own averages. The model’s line or bar is that feature’s own effect on its "
+    "predictions, with a 90% band that fades where rows are few."
 )
 MOST_DRIVERS = 6
 MOST_CLASSES = 8  # in a confusion matrix that fits the page
 
 
-def summary_html(drivers: Drivers, setup: Setup, reading: Reading, title: str) -> bytes:
+def summary_html(
+    drivers: Drivers, setup: Setup, reading: Reading, title: str, threshold: float = 0.5
+) -> bytes:
     result, reporter, charts = drivers.assessment, reporter_of(drivers.model), _Charts()
     findings = [
         f'<div class="finding"><p>{escape(sentence)}</p>'
@@ -51,7 +52,7 @@ def summary_html(drivers: Drivers, setup: Setup, reading: Reading, title: str) -
         scored.append([replace(one, height=16) for one in reporter.score_panels(result, aggregated=True)])
     if len(real) > 1:
         scored.append([replace(importance_panel(drivers, real), height=7.5 + 1.5 * max(len(real), 3))])
-    tables = [verdict.score_table(result)]
+    tables = [verdict.score_table(result, threshold)]
     if 2 < len(reporter.labels) <= MOST_CLASSES:
         tables.append(verdict.confusion_table(result))
     page = Template((assets.WEB / "summary.html").read_text(encoding="utf-8"))
@@ -60,10 +61,10 @@ def summary_html(drivers: Drivers, setup: Setup, reading: Reading, title: str) -
         introduction=escape(introduction(result, setup)),
         tone="doubtful" if verdict.is_doubtful(result) else "good",
         verdict=escape(verdict.verdict(result)),
-        in_practice=escape(verdict.in_practice(result)),
+        in_practice=escape(verdict.in_practice(result, threshold)),
         findings="\n".join(findings),
         scores="\n".join(_table(*table) for table in tables),
-        how_tested=escape(" ".join(verdict.how_tested(result))),
+        how_tested=escape(" ".join([*verdict.how_tested(result), verdict.how_called(result, threshold)])),
         score_charts="\n".join(map(charts.place, scored)),
         caveats="".join(f"<li>{escape(text)}</li>" for text in caveats(result, setup, reading)),
         data="\n".join(charts.scripts),

@@ -31,6 +31,7 @@ class FeatureAxis:
         """With `most_levels`, a function is drawn only at that many of the commonest."""
         self.feature = feature
         self.has_missing = bool(np.isnan(values).any())
+        self.is_whole = not np.nan_to_num(values % 1).any()
         self.knots = np.empty(0) if knots is None else knots
         if feature.is_category:
             self.low, self.high, self.slot = 0.0, len(feature.levels) - 1.0, 1.0
@@ -48,6 +49,10 @@ class FeatureAxis:
         self.grid = np.concatenate([self.curve, self.marks])  # where to evaluate a function of the feature
         margin = self.slot * (0.5 if feature.is_category else 0.25)
         self.limits = self.low - margin, self.high + (1.5 * self.slot if self.has_missing else margin)
+
+    def draw_only_at(self, values: np.ndarray) -> None:
+        self.curve = values[(values >= self.low) & (values <= self.high)]
+        self.grid = np.concatenate([self.curve, self.marks])
 
     def positions(self, values: np.ndarray, spread: bool = False) -> np.ndarray:
         """With `spread`, rows that share a level are fanned out."""
@@ -132,7 +137,7 @@ class FeatureAxis:
             ticks, labels = round_dates(self.low, self.high)
             layout["type"] = "date"
         else:
-            ticks = round_numbers(self.low, self.high)
+            ticks = [tick for tick in round_numbers(self.low, self.high) if not (self.is_whole and tick % 1)]
             labels = [compact(tick) for tick in ticks]
         if self.has_missing:
             ticks, labels = [np.nan, *ticks], ["missing", *labels]

@@ -29,6 +29,7 @@ from gbviz.present.words import capitalised, count, listed, value_of
 
 FEW_LEVELS, MANY_LEVELS = 8, 30  # in a small chart and a large one
 CURVES_OF_A_PAIR = 4
+FEW_VALUES = 12  # between so few, there are no rows for an effect to be true of
 
 
 def effects_caption(drivers: Drivers) -> str:
@@ -90,7 +91,7 @@ def _pair_averages(drivers: Drivers, finding: Finding, found: PairContrast) -> P
     along = axis(range=[min(every), max(every) + 0.35 * np.ptp(every)], visible=False)
     rows = names_axis([capitalised(writer.say(found.given)), "Other rows"]) | {"range": [1.5, -0.5]}
     chart = figure(traces, along, rows, hovermode=False)
-    return panel(drivers.model.term_name(finding.term), chart, height=13)
+    return panel(drivers.model.term_name(finding.term), chart, "The data’s own averages.", height=13)
 
 
 def _panel(
@@ -132,6 +133,8 @@ def _levels_note(sketch: Sketch) -> str:
 def _sketch(drivers: Drivers, reporter: Reporter, term: Term, outputs: list[int], most_levels: int) -> Sketch:
     j, *other = drivers.read_as(term)
     along = feature_axis(drivers.run, j, 120)
+    if not along.feature.is_category and len(values := drivers.run.regions.distinct(j)) <= FEW_VALUES:
+        along.draw_only_at(values)
     points = _commonest(drivers.data.x[j], most_levels) if along.feature.is_category else along.grid
     if other:
         by = drivers.data.inputs[other[0]]

@@ -57,4 +57,8 @@ def noise_note(drivers: Drivers) -> str:
     ]
     if not names or not drivers.assessment.is_tested:
         return ""
-    return f"What {listed(names, 6)} {'adds' if len(names) == 1 else 'add'} cannot be told from noise."
+    # A column can go with the target and still add nothing, so the note must not call it unrelated.
+    beyond = " to the other features" if len(names) < len(drivers.model.features) else ""
+    return (
+        f"What {listed(names, 6)} {'adds' if len(names) == 1 else 'add'}{beyond} cannot be told from noise."
+    )

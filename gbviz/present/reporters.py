@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from gbviz.analysis import measures
-from gbviz.analysis.assessment import Assessment
+from gbviz.analysis.assessment import Assessment, Gain
 from gbviz.modelling.model import Model
 from gbviz.present import scores
 from gbviz.present.panels import Panel
@@ -80,9 +80,17 @@ class Reporter:
             Yardstick("R²", "Share of the variation explained", measures.r_squared, _plain),
         ]
 
-    def in_practice(self, result: Assessment) -> str:
-        ours, guess = map(self.amount, result.value(measures.mean_absolute))
-        return f"Its average miss is {ours}, against {guess}."
+    def headline(self, result: Assessment) -> tuple[str, Gain]:
+        """The error that the verdict quotes, and the gain over one guess. A squared one would flatter."""
+        saved = result.misses_saved(result.guess[0])
+        return ("Average miss", saved) if saved.low > 0 else self._by_loss(result)
+
+    def _by_loss(self, result: Assessment) -> tuple[str, Gain]:
+        return self.model.family.error_name, result.loss_saved
+
+    def in_practice(self, result: Assessment, threshold: float) -> str:
+        ours, guess = self.told_apart(*result.value(measures.mean_absolute))
+        return f"It misses by {ours} on average, against {guess}."
 
     def score_panels(self, result: Assessment, aggregated: bool = False) -> list[Panel]:
         """With `aggregated`, no row can be read off them."""
@@ -182,7 +190,10 @@ class PercentileReporter(Reporter):
             ),
         ]
 
-    def in_practice(self, result: Assessment) -> str:
+    def headline(self, result: Assessment) -> tuple[str, Gain]:
+        return self._by_loss(result)
+
+    def in_practice(self, result: Assessment, threshold: float) -> str:
         covered, aim = result.value(measures.coverage)[0], self.model.settings.quantile
         return f"{percent(covered)} of rows are at or under its prediction, and the aim is {percent(aim, 3)}."
 
@@ -236,17 +247,20 @@ class TwoClassReporter(Reporter):
             Yardstick("Log loss", "Error of the chances: lower is better", measures.log_loss, _plain),
         ]
 
-    def in_practice(self, result: Assessment) -> str:
+    def headline(self, result: Assessment) -> tuple[str, Gain]:
+        return self._by_loss(result)
+
+    def in_practice(self, result: Assessment, threshold: float) -> str:
         if result.base[0] < 0.3:  # calling every row "no" would be accurate too
             found = percent(scores.found_in_top(result, 0.1))
             return (
                 "The 10% of rows that it rates highest hold "
                 f"{found} of those that are “{self.model.positive}”."
             )
-        return self._accuracy(result)
+        return self._accuracy(result, threshold)
 
-    def _accuracy(self, result: Assessment) -> str:
-        ours, guess = map(percent, result.value(measures.accuracy))
+    def _accuracy(self, result: Assessment, threshold: float) -> str:
+        ours, guess = self.told_apart(*result.value(partial(measures.accuracy, threshold=threshold)))
         return f"It calls {ours} of rows correctly, against {guess}."
 
     def score_panels(self, result: Assessment, aggregated: bool = False) -> list[Panel]:
@@ -286,8 +300,8 @@ class SeveralClassReporter(TwoClassReporter):
     def labels(self) -> list[str]:
         return list(self.model.target.classes)
 
-    def in_practice(self, result: Assessment) -> str:
-        return self._accuracy(result)
+    def in_practice(self, result: Assessment, threshold: float) -> str:
+        return self._accuracy(result, threshold)
 
     def yardsticks(self, threshold: float = 0.5) -> list[Yardstick]:
         return [

@@ -21,7 +21,7 @@ from gbviz.present.theme import (
     guide,
     line,
 )
-from gbviz.present.words import percent
+from gbviz.present.words import listed, percent
 
 MOST_DOTS = 2000
 MOST_STEPS = 200
@@ -150,5 +150,9 @@ def forecasts_panel(result: Assessment) -> Panel:
     chart = figure(
         traces, along.layout(titled=False), axis(result.model.target.name, window(np.concatenate(heights)))
     )
-    averaged = " Neighbouring rows are averaged." if len(stamps) > steps.max() + 1 else ""
-    return panel("Forecasts of the latest rows", chart, f"Each from the rows before it.{averaged}")
+    notes = ["Each from the rows before it."]
+    if series.keys:
+        notes.append(f"Averaged over {listed([result.model.features[j] for j in series.keys])}.")
+    if len(np.unique(stamps)) > len(np.unique(steps)):
+        notes.append("Neighbouring dates are averaged.")
+    return panel("Forecasts of the latest rows", chart, " ".join(notes))

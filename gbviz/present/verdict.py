@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from itertools import permutations
 
 import numpy as np
-from scipy.special import ndtri
 
 from gbviz.analysis import measures
 from gbviz.analysis.advice import Lead, lead
-from gbviz.analysis.assessment import LIKELY, RANGE_COVERAGE, Assessment
+from gbviz.analysis.assessment import RANGE_COVERAGE, Assessment
+from gbviz.modelling.dataset import Dataset
 from gbviz.present.reporters import reporter_of
 from gbviz.present.rounds import RUN_LETTERS
 from gbviz.present.words import count, listed, percent
@@ -34,21 +34,20 @@ def verdict(result: Assessment) -> str:
     rows = (
         "later rows than it trained on" if result.data.tests_later_rows else "rows that it did not train on"
     )
-    reach = ndtri((1 + LIKELY) / 2) * found.standard_error
-    error = _in_a_sentence(result.model.family.error_name)
     if found.beats_baseline and (gap := _behind_last_year(result)):
         return f"The model beats one guess for all, but {gap}"
     if found.beats_baseline:
-        digits = 2 if reach > 0.01 else 3
-        ends = max(found.gain - reach, 0), found.gain, min(found.gain + reach, 1)
-        low, gain, high = (percent(share, digits) for share in ends)
+        error, saved = reporter_of(result.model).headline(result)
+        gain, low, high = (percent(share, 2 if saved.high - saved.low > 0.02 else 3) for share in saved)
         likely = "" if low == high else f" (likely {low} to {high})"
         how = "clearly beats" if found.gain > 4 * found.standard_error else "very probably beats"
+        error = _in_a_sentence(error)
         return f"The model {how} one guess for all: on {rows}, its {error} is {gain} lower{likely}."
     if found.gain > 0:
         reason = f"{percent(found.gain)} lower, which luck could do"
     else:
         reason = f"{percent(-found.gain)} higher" if found.gain < -1e-4 else "no lower"
+    error = _in_a_sentence(result.model.family.error_name)
     return f"There is no evidence that the model beats one guess for all: on {rows}, its {error} is {reason}."
 
 
@@ -56,14 +55,14 @@ def is_doubtful(result: Assessment) -> bool:
     return not result.is_tested or result.lacks_skill or bool(_behind_last_year(result))
 
 
-def in_practice(result: Assessment) -> str:
+def in_practice(result: Assessment, threshold: float = 0.5) -> str:
     """What follows the verdict, in the data's own units."""
     if is_doubtful(result):
         return ""
     reporter = reporter_of(result.model)
-    if not _has_last_year(result):
-        return reporter.in_practice(result)
-    luck = "" if result.surely_beats_last_year else ", a gap that luck could explain"
+    if result.last_year is None or not reporter.can_be_set_beside_last_year:
+        return reporter.in_practice(result, threshold)
+    luck = "" if result.misses_saved(result.last_year).low > 0 else ", a gap that luck could explain"
     return f"Its {_misses(result)}{luck}."
 
 
@@ -130,7 +129,7 @@ def how_tested(result: Assessment) -> list[str]:
         return [f"These are scores on the {rows} that the model trained on, which flatter it."]
     is_best, folds = result.m == result.model.best_round, len(data.folds)
     if data.tests_later_rows:
-        notes = [f"Scored on the last {rows}, each predicted from earlier rows only."]
+        notes = [f"Scored on the last {rows}, each predicted from earlier rows only{_how_far_ahead(data)}."]
     elif folds > 1:
         notes = [f"Scored on all {rows}, in {folds} parts, each predicted by a run that did not train on it."]
     else:
@@ -149,6 +148,19 @@ def how_tested(result: Assessment) -> list[str]:
             f"held for {result.range_held:.0%} of these rows."
         )
     return notes
+
+
+def _how_far_ahead(data: Dataset) -> str:
+    if data.series is None:
+        return ""
+    dates = max(len(np.unique(data.encoded[data.series.date, fold.test])) for fold in data.folds)
+    return f", up to {count(dates, 'period')} ahead"
+
+
+def how_called(result: Assessment, threshold: float) -> str:
+    if not reporter_of(result.model).has_threshold:
+        return ""
+    return f"A row is called “{result.model.positive}” when its chance is at least {threshold:.0%}."
 
 
 def about_rounds(result: Assessment) -> str:

@@ -30,7 +30,7 @@ def test_findings_verdict_and_summary(visit, tmp_path, kind):
     findings = visitor.page.locator(".st-key-findings li").all_inner_texts()
     assert any(re.match(rf"Where Calls is at least 4 \({(CALLS > 3).sum()} rows\)", one) for one in findings)
     assert "North-western Highlands" in visitor.text
-    assert "What Spend adds cannot be told from noise" in visitor.text
+    assert "What Spend adds to the other features cannot be told from noise" in visitor.text
     best = visitor.round
     assert "Observed" in visitor.choose("Effect", "Calls").text
     verdict = visitor.open("Judge").page.locator(".gb-verdict b").inner_text()
@@ -56,3 +56,10 @@ def test_costs_set_the_threshold(visit):
     visitor.page.get_by_role("spinbutton", name="Cost of a miss").fill("4")
     visitor.page.keyboard.press("Enter")
     expect(visitor.page.get_by_role("slider", name="Threshold")).to_have_value("20")
+    visitor.page.keyboard.press("Escape")
+    accuracy, _, recall, *_ = visitor.settle().page.locator(".gb-scores td:nth-child(2)").all_inner_texts()
+    said = re.search(r"It calls ([\d.]+)% of rows", visitor.text)[1]
+    assert float(said) == pytest.approx(float(accuracy.rstrip("%")), abs=0.55)
+    summary = visitor.open("Share").download("Download summary").decode()
+    assert f"those found (Recall)</td><td>{recall}<" in summary
+    assert "when its chance is at least 20%" in summary

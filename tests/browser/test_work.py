@@ -44,6 +44,28 @@ def test_files_come_and_go_with_data_open(visit):
     assert "notes.pdf" not in visitor.page.locator(".st-key-upload").inner_text()
 
 
+def test_a_mistake_loses_nothing_and_another_table_starts_afresh(visit):
+    def choices():
+        return [visitor.value(label) for label in ("Table", "Target")], visitor.value("Loss").split(":")[0]
+
+    visitor = visit(QUICK).upload("shops.csv", csv(shops())).choose("Loss", "Absolute").go_to(12)
+    before = choices()
+    assert "was not opened" in visitor.upload("notes.txt", b"Dear all,\nplease see the figures.\n").text
+    assert (choices(), visitor.round) == (before, 12)
+    visitor.open("Data").choose("Type of column 4", "Category").choose("Type of column 4", "Number")
+    assert choices()[0] == before[0]
+    visitor.open("Watch").press("Classic demo").choose("Loss", "Absolute")
+    expect(visitor.player).to_be_visible()
+    visitor.upload("won.csv", csv(shops().assign(Won=lambda table: (table.pop("Sales") > 150).astype(int))))
+    assert (choices(), visitor.round) == ((["Yours: won.csv", "Won"], "Logistic"), 0)
+
+
+def test_compare_names_a_replaced_file(visit):
+    visitor = visit(f"{QUICK}&view=Compare").upload("shops.csv", csv(shops())).press("Pin this run")
+    titles = visitor.upload("shops.csv", csv(shops(1))).page.locator(".gb-panel h3").all_inner_texts()
+    assert ["version 1" in titles[0], "version 2" in titles[1]] == [True, True]
+
+
 def test_save_and_reopen(visit, tmp_path):
     visitor = visit(QUICK).upload("shops.csv", csv(shops())).open("Compare").press("Pin this run")
     visitor.choose("Weak learner", "Straight line").choose("Loss", "Huber").go_to(14)

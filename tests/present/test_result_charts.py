@@ -128,3 +128,12 @@ def test_twins_are_drawn_as_one_effect_with_a_band_that_says_something():
         effect = drivers.effect((j,), scale * grid[None], [0])
         np.testing.assert_allclose(effect.level[0], np.sin(grid / 50), atol=0.12)
         assert (effect.high - effect.low).max() < 0.4
+
+
+def test_a_number_with_few_values_is_drawn_and_labelled_at_those_alone():
+    rng = np.random.default_rng(0)
+    baths = rng.integers(1, 5, 300)
+    drivers = Drivers(assessed(pd.DataFrame({"Baths": baths, "y": baths + rng.normal(size=300)}), "y"))
+    chart = effect_panels(drivers, [(0,)])[0].charts[0].figure
+    assert sorted(chart["layout"]["xaxis"]["tickvals"]) == [1, 2, 3, 4]
+    assert {x for one in chart["data"] if one["type"] == "scatter" for x in one["x"]} == {1, 2, 3, 4}

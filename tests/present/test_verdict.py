@@ -24,7 +24,10 @@ def test_the_verdict_and_scores_hold_on_fresh_rows():
     result, fresh = assessed(rows(0, 1500), "y", features=["a", "b"]), rows(1, 20_000)
     predicted = result.model.predict(fresh)
     low, high = map(float, re.search(r"likely (\d+)% to (\d+)%", verdict.verdict(result)).groups())
-    assert low - 1 < 100 * metrics.r2_score(fresh.y, predicted) < high + 1
+    saved = 1 - (fresh.y - predicted).abs().mean() / (fresh.y - result.base[0]).abs().mean()
+    assert "average miss" in verdict.verdict(result)
+    assert low - 1 < 100 * saved < high + 1
+    assert result.loss_saved.low - 0.01 < metrics.r2_score(fresh.y, predicted) < result.loss_saved.high + 0.01
     low, high = map(float, scores(result)["MAE"][1].split(" to "))
     assert 0.98 * low < metrics.mean_absolute_error(fresh.y, predicted) < 1.02 * high
     assert 0.75 < result.range_held < 0.85
@@ -69,6 +72,7 @@ def test_a_series_is_set_beside_last_year_and_an_interpolation_is_no_forecast():
     assert float(scores(result)["MAE"][-1]) == pytest.approx(expected, rel=0.01)
     assert verdict.in_practice(result).endswith("for the same period last year.")
     assert not verdict.is_doubtful(result)
+    assert f"up to {len(result.data.folds[-1].test)} periods ahead" in verdict.how_tested(result)[0]
     assert "not the score of a forecast" in " ".join(
         verdict.how_tested(assessed(table, "Sales", holdout="random"))
     )

@@ -26,8 +26,9 @@ PANEL_ROOM = 38  # lines of text, shared by the charts
 
 def draw(state: State, run: Run, m: int) -> None:
     result, reporter, key = assessment_of(run, m), reporter_of(run.model), (run.id, m)
+    threshold = state.place.threshold / 100
     say(
-        verdict.in_practice(result),
+        verdict.in_practice(result, threshold),
         "warning gb-verdict" if verdict.is_doubtful(result) else "good gb-verdict",
         verdict.verdict(result),
     )
@@ -35,7 +36,6 @@ def draw(state: State, run: Run, m: int) -> None:
         _advise(state, result)
     left, right = st.columns([1.15, 1], gap="medium")
     with left:
-        threshold = state.place.threshold / 100
         grid(
             *remember("scores", (key, threshold), lambda: verdict.score_table(result, threshold)),
             "numbers gb-scores",

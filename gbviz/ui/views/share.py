@@ -29,7 +29,7 @@ def draw(state: State, run: Run, m: int) -> None:
     model, file, place, work = run.model, state.setup.file, state.place, work_of(state)
     result, reading = assessment_of(run, m), table_of(state.setup).reading
     usual_title = reporter_of(model).title
-    title = place.title.strip() or usual_title
+    title, threshold = place.title.strip() or usual_title, place.threshold / 100
     left, right = st.columns(2, gap="large")
     with left:
         say("Send it to someone", "heading")
@@ -45,7 +45,7 @@ def draw(state: State, run: Run, m: int) -> None:
         _offer(
             "Download summary",
             "summary.html",
-            lambda: summary_html(Drivers(result), work.setup, reading, title),
+            lambda: summary_html(Drivers(result), work.setup, reading, title, threshold),
             f"The verdict, the main drivers and the caveats at round {m:,}, to read offline or print. "
             "It holds averages and none of the rows.",
             "primary",
