@@ -2,7 +2,7 @@
 
 from gbviz.analysis.assessment import Assessment
 from gbviz.modelling.roles import gives_target_away
-from gbviz.modelling.spec import Setup
+from gbviz.modelling.spec import Setup, Spec
 from gbviz.present.findings import ASSOCIATION
 from gbviz.present.reporters import reporter_of
 from gbviz.present.words import count, listed
@@ -19,6 +19,16 @@ def introduction(result: Assessment, setup: Setup) -> str:
         f"A model of {reporter_of(result.model).question}. "
         f"It was built from {rows} of {setup.file.name}, using {using}."
     )
+
+
+def about_weights(spec: Spec) -> list[str]:
+    return [f"Averages and scores are weighted by {spec.weights}."] if spec.weights else []
+
+
+def about_groups(spec: Spec) -> list[str]:
+    if not spec.groups:
+        return []
+    return [f"Rows with the same {spec.groups} were never split between training and testing."]
 
 
 def caveats(result: Assessment, setup: Setup, reading: Reading) -> list[str]:
@@ -64,10 +74,7 @@ def caveats(result: Assessment, setup: Setup, reading: Reading) -> list[str]:
         notes.append(
             "A forecast carries the trend and the seasons on. It knows nothing of holidays or events to come."
         )
-    if spec.weights:
-        notes.append(f"Averages and scores are weighted by {spec.weights}.")
-    if spec.groups:
-        notes.append(f"Rows with the same {spec.groups} were never split between training and testing.")
+    notes += about_weights(spec) + about_groups(spec)
     ways = {"up": "rise", "down": "fall"}
     return notes + [
         f"The model was told that predictions only {ways[way]} with {name}."

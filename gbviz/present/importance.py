@@ -38,7 +38,8 @@ def importance_panel(drivers: Drivers, shown: Sequence[Driver]) -> Panel:
     labels = {"type": "scatter", "mode": "text", "x": (sizes + reach).clip(0), "y": places, "text": texts}
     if drivers.assessment.is_tested:
         title = "Rise in error without it, as a share of one guess’s error"
-        note = "On rows not trained on, with 90% intervals. Near twins share a bar."
+        twins = " Near twins share a bar." if any(len(driver.features) > 1 for driver in shown) else ""
+        note = f"On rows not trained on, with 90% intervals.{twins}"
     else:
         title, note = "Share of training error removed", "No rows are held out, so noise earns a share too."
     limits = [1.1 * min((sizes - reach).min(), 0), 1.18 * (sizes + reach).max().clip(0) or 1]

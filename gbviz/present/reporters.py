@@ -101,6 +101,10 @@ class Reporter:
         )
         return [*over_time, scores.agreement_panel(result)]
 
+    def likeliest(self, predicted: np.ndarray) -> str:
+        """What one row's (outputs,) predictions say beyond the one in focus."""
+        return ""
+
     def observed(self, output: int, value: str) -> str:
         """A mean of the target, in the middle of a sentence."""
         return f"{self.name} averages {value}"
@@ -302,6 +306,9 @@ class SeveralClassReporter(TwoClassReporter):
 
     def in_practice(self, result: Assessment, threshold: float) -> str:
         return self._accuracy(result, threshold)
+
+    def likeliest(self, predicted: np.ndarray) -> str:
+        return f"The likeliest class is {self.labels[predicted.argmax()]}, at {percent(predicted.max())}."
 
     def yardsticks(self, threshold: float = 0.5) -> list[Yardstick]:
         return [

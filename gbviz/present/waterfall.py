@@ -12,9 +12,10 @@ from gbviz.present.panels import Panel, panel
 from gbviz.present.reporters import reporter_of
 from gbviz.present.theme import DATA, FIT, INK, OTHER_CLASS, figure, line, literal
 from gbviz.present.ticks import names_axis
-from gbviz.present.words import count, value_of
+from gbviz.present.words import count, number, value_of
 
 MOST_BARS = 12
+LABEL_DIGITS = 6  # more if the feature's values differ only after these
 RAISES, LOWERS = OTHER_CLASS, FIT
 
 
@@ -31,7 +32,10 @@ def waterfall_panel(model: Model, m: int, x: np.ndarray, labels: Mapping[int, st
     reporter, shown = reporter_of(model), fall.terms[:MOST_BARS]
 
     def value(j: int) -> str:
-        return labels.get(model.inputs[j].source) or value_of(model.inputs[j], x[j])
+        one = model.inputs[j]
+        if one.is_category or one.is_date or one.part or np.isnan(x[j]):
+            return labels.get(one.source) or value_of(one, x[j])
+        return number(x[j], max(LABEL_DIGITS, digits_to_show(x[j], (one.high - one.low) / 100)))
 
     names = [
         f"{model.term_name(term)} = {value(term[0])}"

@@ -137,3 +137,11 @@ def test_a_number_with_few_values_is_drawn_and_labelled_at_those_alone():
     chart = effect_panels(drivers, [(0,)])[0].charts[0].figure
     assert sorted(chart["layout"]["xaxis"]["tickvals"]) == [1, 2, 3, 4]
     assert {x for one in chart["data"] if one["type"] == "scatter" for x in one["x"]} == {1, 2, 3, 4}
+
+
+def test_a_waterfall_label_has_the_figures_that_tell_rows_apart():
+    share = np.random.default_rng(0).random(200)
+    for values, label in ((share * 10, "x = 6.36962"), (52.5 + share / 1e4, "x = 52.5000637")):
+        result = assessed(pd.DataFrame({"x": values, "y": share}), "y", rounds=5)
+        chart = waterfall_panel(result.model, 5, values[:1], {}).charts[0].figure
+        assert label in chart["layout"]["yaxis"]["ticktext"]

@@ -72,7 +72,7 @@ def test_a_series_is_set_beside_last_year_and_an_interpolation_is_no_forecast():
     assert float(scores(result)["MAE"][-1]) == pytest.approx(expected, rel=0.01)
     assert verdict.in_practice(result).endswith("for the same period last year.")
     assert not verdict.is_doubtful(result)
-    assert f"up to {len(result.data.folds[-1].test)} periods ahead" in verdict.how_tested(result)[0]
+    assert f"up to {len(tested) // len(result.data.folds)} periods ahead" in verdict.how_tested(result)[0]
     assert "not the score of a forecast" in " ".join(
         verdict.how_tested(assessed(table, "Sales", holdout="random"))
     )

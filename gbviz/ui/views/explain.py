@@ -7,6 +7,7 @@ import streamlit as st
 from gbviz.analysis.drivers import Drivers
 from gbviz.analysis.run import Run
 from gbviz.boosting.problem import Term
+from gbviz.present.caveats import about_weights
 from gbviz.present.effects import effect_panels, effects_caption, large_effect_panel
 from gbviz.present.findings import ASSOCIATION, finding_sentences, noise_note
 from gbviz.present.importance import importance_panel
@@ -14,7 +15,7 @@ from gbviz.present.panels import columns_for
 from gbviz.present.verdict import NO_SKILL, UNTESTED
 from gbviz.ui import dashboards
 from gbviz.ui.cache import remember
-from gbviz.ui.place import EXPLAIN_PARTS, Place
+from gbviz.ui.place import EXPLAIN_PARTS
 from gbviz.ui.state import State
 from gbviz.ui.text import bullets, say
 from gbviz.ui.views import one_row
@@ -38,23 +39,20 @@ def draw(state: State, run: Run, m: int) -> None:
             value, store = place.effect if place.effect in labels else "", setter(place, "effect")
             pick("Effect", "effect", labels, value, store, label_visibility="collapsed", width=320)
     if place.part == "Effects":
-        _effects(place, drivers)
+        _effects(state, drivers)
     elif place.part == "Importance":
         _importance(drivers)
     else:
         one_row.draw(place, drivers)
 
 
-def _effects(place: Place, drivers: Drivers) -> None:
-    key, by_name = (
-        (drivers.run.id, drivers.m),
-        {drivers.model.term_name(term): term for term in drivers.terms},
-    )
-    opened = by_name.get(place.effect)
+def _effects(state: State, drivers: Drivers) -> None:
+    key = drivers.run.id, drivers.m
+    opened = {drivers.model.term_name(term): term for term in drivers.terms}.get(state.place.effect)
     if (sentences := remember("findings", key, lambda: finding_sentences(drivers))) and not opened:
         with st.container(key="findings"):
             bullets(sentences)
-            say(ASSOCIATION, "muted")
+            say(" ".join([ASSOCIATION, *about_weights(state.spec)]), "muted")
     say(effects_caption(drivers), "muted")
     if opened:
         dashboards.charts("large effect", (key, opened), lambda: [large_effect_panel(drivers, opened)], 1)

@@ -10,6 +10,7 @@ from gbviz.analysis.measures import cheapest_threshold
 from gbviz.analysis.run import Run
 from gbviz.present import verdict
 from gbviz.present.advice import advise
+from gbviz.present.caveats import about_groups, about_weights
 from gbviz.present.panels import Panel
 from gbviz.present.reporters import reporter_of
 from gbviz.ui import dashboards
@@ -40,7 +41,10 @@ def draw(state: State, run: Run, m: int) -> None:
             *remember("scores", (key, threshold), lambda: verdict.score_table(result, threshold)),
             "numbers gb-scores",
         )
-        say(" ".join(verdict.how_tested(result)), "muted")
+        say(
+            " ".join(verdict.how_tested(result) + about_groups(state.spec) + about_weights(state.spec)),
+            "muted",
+        )
         if reporter.has_threshold:
             _threshold(state.place)
         if reporter.labels:

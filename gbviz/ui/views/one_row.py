@@ -90,9 +90,8 @@ def _typed(feature: Feature, cell: Any) -> str | float | None:
 
 def _outcome(drivers: Drivers, row: int, before: np.ndarray, after: np.ndarray, is_changed: bool) -> str:
     model, result, reporter = drivers.model, drivers.assessment, reporter_of(drivers.model)
-    was, now = (
-        model.family.predict(model.score(model.expand(x), drivers.m))[model.focus] for x in (before, after)
-    )
+    first, second = (model.family.predict(model.score(model.expand(x), drivers.m)) for x in (before, after))
+    was, now, likeliest = first[model.focus], second[model.focus], reporter.likeliest(second[:, 0])
     digits, likely = digits_to_show(now[0], now[0] - was[0]) if is_changed else 3, ""
     if ranges := result.at.ranges:
         low, high = (end[0] for end in ranges.around(now, after, RANGE_COVERAGE))
@@ -103,20 +102,16 @@ def _outcome(drivers: Drivers, row: int, before: np.ndarray, after: np.ndarray, 
         amounts = reporter.amount(was[0], digits), reporter.amount(now[0], digits)
         return (
             f"{name}: before {amounts[0]}, after {amounts[1]}{likely}. "
-            f"The change is {reporter.step(was[0], now[0])}."
-        )
+            f"The change is {reporter.step(was[0], now[0])}. {likeliest}"
+        ).strip()
     actual = drivers.run.table[model.target.name].iloc[row]
-    text = (
-        f"{name}: {reporter.amount(now[0], digits)}{likely}. "
-        f"Its actual value is {'missing' if pd.isna(actual) else label_text(actual)}."
-    )
+    notes = [f"{name}: {reporter.amount(now[0], digits)}{likely}."]
     tested = np.flatnonzero(result.data.positions[result.rows] == row)
     if result.is_tested and len(tested) and result.data.trained.all():
-        text += (
-            " A run that did not train on this row gave "
-            f"{reporter.amount(result.predicted[model.focus, tested[0]], digits)}."
-        )
-    return text
+        unseen = reporter.amount(result.predicted[model.focus, tested[0]], digits)
+        notes.append(f"A run that did not train on this row gave {unseen}.")
+    notes += [likeliest, f"The actual value is {'missing' if pd.isna(actual) else label_text(actual)}."]
+    return " ".join(filter(None, notes))
 
 
 def _field(feature: Feature, j: int, own: Any, edits: dict[str, Any]) -> None:
