@@ -40,7 +40,7 @@ def _name_after_imports(function: Callable[..., Any]) -> None:
     function.__qualname__ += f"_{digest.hexdigest()[:8]}"
 
 
-def _compiled_content(value: object, module: str) -> bytes:
+def _compiled_content(value: Any, module: str) -> bytes:
     """What a kernel in `module` could take from this global; nothing if Numba could not use it."""
     if is_jitted(value):
         callee = inspect.unwrap(value)
