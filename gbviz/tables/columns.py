@@ -6,7 +6,6 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pyarrow as pa
-from pandas.api import types
 
 from gbviz.tables.affixes import CURRENCY
 from gbviz.tables.categories import RESPELT, read_category
@@ -43,12 +42,10 @@ def parse_series(column: pd.Series, format: ColumnFormat) -> Parsed:
     dtype = column.dtype
     if isinstance(dtype, np.dtype) and not dtype.isnative:
         column = column.astype(dtype.newbyteorder("="))
-    if types.is_bool_dtype(dtype) and not isinstance(dtype, pd.CategoricalDtype):
-        as_labels = format.kind in (None, "category")
-        return _from_labels(column, format) if as_labels else _from_numbers(column, format)
-    if isinstance(dtype, pd.CategoricalDtype) and format.kind in (None, "category"):
+    holds_labels = isinstance(dtype, pd.CategoricalDtype) or dtype.kind == "b"
+    if holds_labels and format.kind in (None, "category"):
         return _from_labels(column, format)
-    if dtype.kind in "iuf":
+    if dtype.kind in "biuf":
         return _from_numbers(column, format)
     if dtype.kind == "m":
         hours = _from_numbers(column / pd.Timedelta(hours=1), replace(format, unit="h"))

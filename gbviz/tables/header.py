@@ -11,7 +11,7 @@ from gbviz.tables.group_names import under_groups
 from gbviz.tables.labels import label_key
 from gbviz.tables.missing import MISSING
 from gbviz.tables.rows import NOTE
-from gbviz.tables.separators import is_value
+from gbviz.tables.values import is_value
 
 _MISSING = re.compile(MISSING)
 _UNIT = re.compile(
@@ -30,7 +30,7 @@ class Head:
 
     def find_header(self, expected: Collection[str]) -> int | None:
         """The index of the row of names. `expected` holds the keys of names known to be in it."""
-        start = self._data_start()
+        start = self._data_start
         for index in range(min(start + 1, len(self.rows)) if expected else 0):
             keys = {label_key(cell) for cell in self.rows[index] if cell}
             if len(keys.intersection(expected)) > len(keys) / 2:
@@ -39,8 +39,8 @@ class Head:
             return None if _recurs(self.rows[start], self.rows[start + 1 :]) else start
         if self._names_are_values(start):
             return start
-        if self._properties():
-            return self._properties().start - 1
+        if self._properties:
+            return self._properties.start - 1
         named = [index for index in range(start) if self._is_words(index) and not self._is_sparse(index)]
         if start and start - 1 not in named and self._names_the_numbers(start - 1):
             named.append(start - 1)
@@ -66,8 +66,8 @@ class Head:
 
     def extra_rows(self, header: int) -> int:
         """How many rows of units or descriptions follow the header."""
-        if header + 1 in self._properties():
-            return self._properties().stop - header - 1
+        if header + 1 in self._properties:
+            return self._properties.stop - header - 1
         count = 0
         while count < 2 and header + count + 2 < len(self.rows) and self._typed:
             index = header + count + 1
@@ -118,9 +118,10 @@ class Head:
                     break
         return typed
 
+    @cached_property
     def _properties(self) -> range:
         """Rows such as "Unit,m" and "Notes," that stand between the names and a series."""
-        first = start = self._data_start() if 0 in self._typed else 0
+        first = start = self._data_start if 0 in self._typed else 0
         while (
             first
             and first - 1 not in self.remarks
@@ -168,16 +169,17 @@ class Head:
     def _names_the_numbers(self, index: int) -> bool:
         """Whether it has words over the numbers, though it may leave the columns of labels unnamed."""
         values, words, _ = self._tally(index)
-        return not values and words > max(len(self._typed) / 2, 0) and any(self.rows[index][1:])
+        return not values and words > len(self._typed) / 2 and any(self.rows[index][1:])
 
     def _describes(self, lower: int, upper: int) -> bool:
         """Whether the lower of two rows of words gives units or descriptions of the names in the upper."""
         above, below = self.rows[upper], self.rows[lower]
         names = [cell for cell in above if cell]
-        if len(set(names)) < len(names) or (self._completes(lower, upper) and len(set(below)) < len(below)):
-            return False  # it tells the columns of a group apart
+        # Repeats mean that the lower row tells the columns of a group apart.
+        if len(set(names)) < len(names):
+            return False
         if self._completes(lower, upper):
-            return self._is_units(lower)
+            return len(set(below)) == len(below) and self._is_units(lower)
         is_wordier = sum(map(len, below)) > sum(map(len, above)) and self._width > 2
         return self._is_units(lower) or (is_wordier and not self._is_title(upper))
 
@@ -215,6 +217,7 @@ class Head:
             below and not above for above, below in zip(self.rows[upper], self.rows[lower], strict=True)
         )
 
+    @cached_property
     def _data_start(self) -> int:
         """The first row of data or, in a table of words alone, the first full row."""
         indices = range(len(self.rows))

@@ -1,14 +1,16 @@
 """Find the table in a grid: its names, its rows of data and its columns."""
 
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
 
 import numpy as np
+import pandas as pd
 
 from gbviz import limits
 from gbviz.errors import InputError
 from gbviz.tables import rows
 from gbviz.tables.cells import Cells, Grid, contains, is_blank, sample
+from gbviz.tables.encodings import Assumption
 from gbviz.tables.header import Head
 from gbviz.tables.notes import listed, quoted, row_numbers
 
@@ -19,21 +21,42 @@ _FOOTER, _OTHER_TABLE = "as notes below the table", "as another table below this
 
 
 @dataclass(frozen=True)
-class Layout:
-    """Rows are positions in the grid."""
+class Untyped:
+    """Rows are positions among all the rows of the file, which `columns` hold."""
 
-    columns: dict[str, Cells]  # with every row of the grid
-    header_row: int  # from 1, and 0 for none
+    columns: Mapping[str, Cells | pd.Series]
     body: np.ndarray
-    skipped: dict[str, np.ndarray]  # why -> rows
-    fillers: np.ndarray  # rows of the body that only hold a place
     notes: list[str]
-    alerts: list[str]
+    alerts: list[str] = field(default_factory=list)
+    skipped: Mapping[str, np.ndarray] = field(default_factory=dict)  # why -> rows
+    fillers: np.ndarray = field(default_factory=lambda: np.arange(0))  # rows that only hold a place
+    grid: Grid | None = None
+    header_row: int | None = None  # from 1, and 0 for none
+    sheets: list[str] = field(default_factory=list)
+    sheet: str | None = None
+    separator: str | None = None
+    encoding: str | None = None
+    assumption: Assumption | None = None
+
+    @property
+    def size(self) -> int:
+        return len(self.grid.widths) if self.grid else len(self.body)
+
+    def take(self, rows: np.ndarray) -> dict[str, Cells | pd.Series]:
+        return {name: column.take(rows) for name, column in self.columns.items()}
+
+    def texts(self, rows: np.ndarray) -> list[str]:
+        """A few rows, each as one line."""
+        if not len(rows):
+            return []
+        if self.grid:
+            return [" ".join(filter(None, row)) for row in self.grid.rows(rows)]
+        return [" ".join(map(str, row)) for row in zip(*self.take(rows).values(), strict=True)]
 
 
-def find_table(grid: Grid, header_row: int | None, expected: Collection[str], keep_all: bool) -> Layout:
+def find_table(grid: Grid, header_row: int | None, expected: Collection[str], keep_all: bool) -> Untyped:
     """`expected` holds the keys of column names that the caller knows of."""
-    notes: list[str] = []
+    notes, alerts = list(grid.notes), list(grid.alerts)
     skipped: dict[str, np.ndarray] = {}
     keep = np.ones(len(grid.widths), dtype=bool)
 
@@ -73,7 +96,6 @@ def find_table(grid: Grid, header_row: int | None, expected: Collection[str], ke
     body = skip(_FOOTER, rows.footer(grid, body, width))
 
     columns, filled = grid.columns, [column.take(body) for column in grid.columns]
-    alerts = []
     if len(others := skipped[_OTHER_TABLE]) > len(body) and not keep_all:
         alerts.append(
             f"Another, longer table starts in row {others[0] + 1}. To read it, choose its header row."
@@ -102,7 +124,7 @@ def find_table(grid: Grid, header_row: int | None, expected: Collection[str], ke
     named, naming_notes = name_columns(names, [_is_empty(column) for column in filled], keep_all)
     limits.check_shape(len(body), len(named))
     chosen = {name: columns[position] for name, position in named.items()}
-    return Layout(chosen, header_row, body, skipped, fillers, notes + naming_notes, alerts)
+    return Untyped(chosen, body, notes + naming_notes, alerts, skipped, fillers, grid, header_row)
 
 
 def name_columns(

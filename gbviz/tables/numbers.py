@@ -39,6 +39,7 @@ class _Style:
     after: str
     affixes: Affixes
     shapes: dict[int, str]  # the digits of each
+    rows: int
 
 
 def is_number(cell: str) -> bool:
@@ -97,7 +98,7 @@ def read_numbers(distinct: Distinct, told: ColumnFormat) -> Parsed:
     decimal: DecimalMark = "," if use_point is False else "."
     readable = comma if decimal == "," else point
 
-    units = _units(styles, counts)
+    units = _units(styles)
     unit = told.unit if told.unit is not None else next(iter(units), None)
     zeros = contains(shapes, r"^\D*-\D*$")
     zeros[zeros] = [bool(_ACCOUNTING_ZERO.fullmatch(cell)) for cell in shapes.filter(zeros).to_pylist()]
@@ -143,24 +144,27 @@ def _styles(text: pa.Array, shapes: pa.Array, shape: np.ndarray, counts: np.ndar
         if (parts := split_number(cell)) and any(form.fullmatch(parts[1]) for form in _DIGITS.values()):
             groups[parts[0], parts[2]][position] = parts[1]
     styles = [
-        _Style(before, after, affixes, members)
+        _Style(before, after, affixes, members, int(counts[list(members)].sum()))
         for (before, after), members in groups.items()
         if (affixes := read_affixes(before, after))
     ]
-    styles.sort(key=lambda style: -counts[list(style.shapes)].sum())
+    styles.sort(key=lambda style: -style.rows)
     # Any word passes for a unit when most of the numbers have it.
-    shares = Counter[str]()
-    for style in styles:
-        shares[style.affixes.unit] += int(counts[list(style.shapes)].sum())
+    shares = _rows_by_unit(styles)
     believed = [s for s in styles if not s.affixes.is_guess or shares[s.affixes.unit] > shares.total() / 2]
     return believed[:_MOST_STYLES]
 
 
-def _units(styles: list[_Style], counts: np.ndarray) -> list[str]:
-    """The units and currencies in the column, the commonest first."""
-    units = Counter[str]()
+def _rows_by_unit(styles: list[_Style]) -> Counter[str]:
+    rows = Counter[str]()
     for style in styles:
-        units[style.affixes.unit] += int(counts[list(style.shapes)].sum())
+        rows[style.affixes.unit] += style.rows
+    return rows
+
+
+def _units(styles: list[_Style]) -> list[str]:
+    """The units and currencies in the column, the commonest first."""
+    units = _rows_by_unit(styles)
     if units.pop("", 0) > units["s"]:
         del units["s"]  # among bare numbers it is a flag, and not seconds
     return [unit for unit, _ in units.most_common()]
@@ -173,9 +177,10 @@ def _are_levels(styles: list[_Style], shape: np.ndarray, distinct: Distinct) -> 
     limits = [position for style in styles if style.affixes.is_limit for position in style.shapes]
     exact = np.isin(shape, [position for style in styles for position in style.shapes])
     exact &= ~np.isin(shape, limits)
-    if limits:
-        return bool(exact.sum() < 2 or (distinct.counts[exact].mean() > 2 and _are_small(distinct, exact)))
-    return bool(matches(distinct.text.filter(exact), r"\d\d?[MB]").all())
+    if not limits:
+        return bool(matches(distinct.text.filter(exact), r"\d\d?[MB]").all())
+    are_small = matches(distinct.text.filter(exact), r"\d\d?").all()
+    return bool(exact.sum() < 2 or (distinct.counts[exact].mean() > 2 and are_small))
 
 
 def _are_lettered(text: pa.Array) -> bool:
@@ -183,10 +188,6 @@ def _are_lettered(text: pa.Array) -> bool:
     found = [re.fullmatch(r"\d{1,3} ?([A-Z])", cell) for cell in sample(text) if cell]
     letters = {one[1] for one in found if one}
     return all(found) and len(letters) > 1 and not {"M"} <= letters <= set("KMBT")
-
-
-def _are_small(distinct: Distinct, where: np.ndarray) -> bool:
-    return bool(matches(distinct.text.filter(where), r"\d\d?").all())
 
 
 def _values(text: pa.Array, style: _Style, decimal: DecimalMark) -> np.ndarray:

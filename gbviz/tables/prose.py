@@ -3,7 +3,8 @@
 import re
 from itertools import groupby
 
-from gbviz.tables.separators import first_lines, is_value
+from gbviz.tables.separators import first_lines
+from gbviz.tables.values import is_value
 
 _LOG_ENTRY = re.compile(
     r".{0,40}\d\d:\d\d:\d\d\S*(?: \S+){0,3} +\W?(?:INFO|DEBUG|WARN(?:ING)?|ERROR|TRACE|FATAL|CRITICAL)\W? +\S"

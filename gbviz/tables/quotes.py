@@ -6,7 +6,7 @@ from collections import Counter
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from gbviz.tables.separators import is_value
+from gbviz.tables.values import is_value
 
 DITTO = "〃"
 ESCAPED = "\x1e"

@@ -2,7 +2,6 @@
 
 import warnings
 from collections.abc import Callable, Collection, Mapping
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import partial
 from numbers import Integral
@@ -16,8 +15,9 @@ from gbviz.tables.columns import OTHER_UNIT, cells_of, parse_cells, parse_series
 from gbviz.tables.encodings import ENCODINGS, Assumption
 from gbviz.tables.formats import ColumnFormat, store_formats
 from gbviz.tables.labels import label_key
+from gbviz.tables.layout import Untyped
 from gbviz.tables.notes import column_notes
-from gbviz.tables.opening import Untyped, open_file
+from gbviz.tables.opening import open_file
 from gbviz.tables.parsed import Parsed
 from gbviz.tables.questions import Question, settle
 from gbviz.tables.selection import SkippedRow, select_rows
@@ -27,8 +27,6 @@ from gbviz.tables.source import Source, load
 from gbviz.tables.totals import total_rows
 
 __all__ = ["ENCODINGS", "SEPARATORS", "Question", "Reading", "read", "read_table"]
-
-_THREADS, _MANY_ROWS = 4, 50_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -190,9 +188,7 @@ def _typed(
             return parse_cells(column.without(fillers), format, name)
         return without_codes(parse_series(column, format), format.missing)
 
-    with ThreadPoolExecutor(_THREADS) as pool:  # Arrow works on long columns without the interpreter's lock
-        parsed = list((pool.map if len(rows) > _MANY_ROWS else map)(parse, told, told.values()))
-    return settle(dict(zip(told, parsed, strict=True)), told, found.separator, parse)
+    return settle({name: parse(name, format) for name, format in told.items()}, told, found.separator, parse)
 
 
 def _check_rows(**options: object) -> None:

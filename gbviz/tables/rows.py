@@ -11,8 +11,8 @@ import pyarrow.compute as pc
 from gbviz.tables.cells import Grid, is_blank, matches, sample, trim
 from gbviz.tables.labels import PADDING
 from gbviz.tables.missing import MISSING
-from gbviz.tables.separators import is_value
 from gbviz.tables.totals import TOTAL
+from gbviz.tables.values import is_value
 
 _NOTE_WORD = re.compile(r"(?i)[*†©#(]|(?:data )?(?:sources?|notes?|quelle|fuente)\b|注|说明|数据来源")
 NOTE = re.compile(_NOTE_WORD.pattern + r"|[^:：]{2,30}(?:: |：)")

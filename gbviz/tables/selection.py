@@ -6,9 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from gbviz.errors import InputError
-from gbviz.tables.layout import EMPTY
+from gbviz.tables.layout import EMPTY, Untyped
 from gbviz.tables.notes import quoted, row_numbers
-from gbviz.tables.opening import Untyped
 
 AS_TOTALS, BY_CHOICE = "as totals", "by choice"
 _LISTED = 200  # for each reason

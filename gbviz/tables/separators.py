@@ -1,12 +1,9 @@
 """Which character sets the cells of a text file apart."""
 
 import re
-import unicodedata
 from collections import Counter
-from functools import lru_cache
 
-from gbviz.tables.dates import looks_like_date
-from gbviz.tables.numbers import is_number
+from gbviz.tables.values import is_value
 
 SEPARATORS = {",": "Comma", ";": "Semicolon", "\t": "Tab", "|": "Vertical bar", " ": "Spaces"}
 
@@ -20,15 +17,6 @@ _LEFTOVERS = {
 }
 _QUOTED = re.compile(r'(?<![^,;\t| \r\n])"(?:[^"]|"")*+"')
 _LINES = 200
-
-
-@lru_cache(maxsize=512)  # the first rows are asked about many times
-def is_value(cell: str) -> bool:
-    """Whether a cell is a number or a date, as opposed to a word."""
-    if len(cell) > 50 or not re.search(r"\d", cell):
-        return False
-    cell = unicodedata.normalize("NFKC", cell).replace("−", "-").replace("’", "'")
-    return is_number(cell) or looks_like_date(cell)
 
 
 def find_separator(text: bytes) -> str | None:

@@ -57,15 +57,17 @@ class Addends:
         while length <= _LONGEST:
             members = self.values[row + 1 : row + 1 + length]
             sums = np.where(np.isnan(members), 0, members).cumsum()
-            errors = np.abs(sums - claimed)
-            count = len(errors) - int(errors[::-1].argmin())  # with any zeros that follow
-            is_last = row + 1 + length >= len(self.values)
-            if errors[count - 1] <= self._allowance(claimed, count) and (count < length or is_last):
-                return Group(row, row + 1, row + 1 + count)
+            group, is_last = self._closest_group(row, sums), row + 1 + length >= len(self.values)
+            if group and (group.stop - group.start < length or is_last):
+                return group
             if is_last or (self._is_positive and sums[-1] > claimed):
                 return None
             length *= 16
-        return self._long_group_under(row)
+        # A pass over the whole column is worth it only for a value that stands far out.
+        rest = self.values[row + 1 :]
+        if abs(claimed) < 10 * np.abs(np.nan_to_num(rest[:100])).mean():
+            return None
+        return self._closest_group(row, np.nancumsum(rest))
 
     def members(self, group: Group) -> np.ndarray:
         values = self.values[group.start : group.stop]
@@ -86,18 +88,12 @@ class Addends:
         odds = 0.5 ** min(len(members), 8) if is_outlier else 4 * math.sqrt(len(self.values))
         return min(1, odds * (2 * error + self._step) / abs(claimed))
 
-    def _long_group_under(self, row: int) -> Group | None:
-        """Worth a pass over the whole column only for a value that stands far out."""
-        claimed, rest = self.values[row], self.values[row + 1 :]
-        if abs(claimed) < 10 * np.abs(np.nan_to_num(rest[:100])).mean():
-            return None
-        errors = np.abs(np.nancumsum(rest) - claimed)
-        count = len(errors) - int(errors[::-1].argmin())
-        return (
-            Group(row, row + 1, row + 1 + count)
-            if errors[count - 1] <= self._allowance(claimed, count)
-            else None
-        )
+    def _closest_group(self, row: int, sums: np.ndarray) -> Group | None:
+        """`sums` are the running sums of the rows after `row`."""
+        errors = np.abs(sums - self.values[row])
+        count = len(errors) - int(errors[::-1].argmin())  # with any zeros that follow
+        adds_up = errors[count - 1] <= self._allowance(self.values[row], count)
+        return Group(row, row + 1, row + 1 + count) if adds_up else None
 
     def _allowance(self, claimed: float, count: int) -> float:
         """Rounded figures do not add up exactly."""

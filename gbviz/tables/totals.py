@@ -15,8 +15,8 @@ import pyarrow as pa
 
 from gbviz.tables.cells import Cells, contains, sample, trim
 from gbviz.tables.parsed import Parsed
-from gbviz.tables.separators import is_value
 from gbviz.tables.sums import STRAYS, Addends, Group
+from gbviz.tables.values import is_value
 
 _WORDS = "(?:sub|grand)?-?total(?:s|e|t|es)?|totaal|sum|summe|summa|suma|gesamt|insgesamt|zwischensumme"
 _SCRIPTS = "合 *[计計]|[总總総] *[计計]|小[计計]|总和|합 *계|총계|소계|[Ии]того|[Вв]сего"
@@ -135,9 +135,8 @@ def _called_totals(cells: Sequence[Cells], columns: Sequence[Parsed]) -> tuple[n
             rows = rows[contains(column.take(rows).text, _MENTIONS_TOTAL)]
         labels = trim(column.take(rows).text)
         called[rows] = True
-        recurring[rows] |= labels.to_pandas().duplicated(keep=False).to_numpy() & ~contains(
-            labels, "(?i:sub)|小|소"
-        )
+        repeated = labels.to_pandas().duplicated(keep=False).to_numpy()
+        recurring[rows] |= repeated & ~contains(labels, "(?i:sub)|小|소")
     return called, recurring
 
 
@@ -146,9 +145,8 @@ def _plain_totals(
 ) -> list[int]:
     """First or last rows called just "Total" or "Mean" need not add up, if they cannot be ordinary rows."""
     count, found = len(called), []
-    for row in (
-        row for row in sorted({0, *range(max(2, count - 3), count)}) if called[row] and not recurring[row]
-    ):
+    ends = sorted({0, *range(max(2, count - 3), count)})
+    for row in [row for row in ends if called[row] and not recurring[row]]:
         for column in cells[:3]:
             label = column.text[row].as_py().strip()
             if not re.fullmatch(TOTAL, label):
@@ -159,8 +157,7 @@ def _plain_totals(
                 fits = [len(rest) > 3 and np.isclose(own, rest.mean(), rtol=0.005) for own, rest in pairs]
             else:  # the rows may be only the largest of those that it counts, or may overlap
                 fits = [len(rest) > 2 and own > 1.25 * rest.max() for own, rest in pairs]
-            if (any(labels) and all(map(is_value, filter(None, labels)))) or sum(fits) >= max(
-                len(fits) / 2, 1
-            ):
+            is_among_values = any(labels) and all(map(is_value, filter(None, labels)))
+            if is_among_values or sum(fits) >= max(len(fits) / 2, 1):
                 found.append(row)
     return found

@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 import gbviz
-from gbviz.analysis.new_rows import new_rows, read_like_training
+from gbviz.present.new_rows import new_rows, read_like_training
 from gbviz.tables.download import form_of
 from gbviz.tables.read import read
 

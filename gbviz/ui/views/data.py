@@ -5,8 +5,8 @@ from functools import partial
 import numpy as np
 import streamlit as st
 
-from gbviz.analysis.profile import Profile, profile
 from gbviz.modelling.spec import Spec
+from gbviz.present.profile import Profile, profile
 from gbviz.present.words import count
 from gbviz.tables.formats import ColumnFormat
 from gbviz.tables.read import Reading

@@ -13,6 +13,7 @@ from gbviz.modelling.features import encode_table
 from gbviz.modelling.inputs import DAY
 from gbviz.present.forecast import forecast_panel, members
 from gbviz.present.predictions import beside, prediction_columns
+from gbviz.present.verdict import forecast_warning
 from gbviz.present.words import count, listed
 from gbviz.tables.download import form_of
 from gbviz.ui import dashboards
@@ -21,6 +22,7 @@ from gbviz.ui.state import State
 from gbviz.ui.table import table_of
 from gbviz.ui.text import say
 from gbviz.ui.views.ranking import A_PAGE, prediction_formats
+from gbviz.ui.views.results import assessment_of
 
 
 def is_offered(run: Run) -> bool:
@@ -80,6 +82,8 @@ def draw(state: State, run: Run, at: AtRound) -> None:
             "The rows held out were not trained on. Cross-validation would forecast from all of them.",
             "warning",
         )
+    if warning := forecast_warning(assessment_of(run, at.m)):
+        say(warning, "warning")
     chart(run, predictions)
     shown, own = table.head(A_PAGE), 1 + len(future.keys)
     formats = dict(

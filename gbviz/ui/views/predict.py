@@ -5,13 +5,13 @@ from typing import NamedTuple
 
 import streamlit as st
 
-from gbviz.analysis.new_rows import new_rows, read_like_training
 from gbviz.analysis.predictions import predict_new, predict_own
 from gbviz.analysis.run import Run
 from gbviz.errors import InputError
 from gbviz.modelling.findings import Findings
 from gbviz.modelling.model import Model, from_json
 from gbviz.modelling.spec import File, Setup, Spec
+from gbviz.present.new_rows import new_rows, read_like_training
 from gbviz.present.predictions import Listing, find_identifier, provenance
 from gbviz.present.rounds import error_panel
 from gbviz.present.verdict import NO_SKILL

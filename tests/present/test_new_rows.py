@@ -9,8 +9,8 @@ import pandas as pd
 import pytest
 
 import gbviz
-from gbviz.analysis.new_rows import new_rows, read_like_training
 from gbviz.analysis.predictions import predict_new
+from gbviz.present.new_rows import new_rows, read_like_training
 from gbviz.present.predictions import IN_PLACE, Listing
 from gbviz.tables.download import form_of
 from gbviz.tables.export import to_xlsx

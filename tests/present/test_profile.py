@@ -1,6 +1,6 @@
 import pandas as pd
 
-from gbviz.analysis.profile import profile
+from gbviz.present.profile import profile
 
 
 def test_equally_common_hours_have_level_bars():
