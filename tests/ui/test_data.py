@@ -55,6 +55,13 @@ def test_merges_and_codes_are_undone_and_made(app):
     assert preview(app)["Staff"].min() == -9999
 
 
+def test_spellings_are_kept_apart_on_request(app):
+    labelled(app.checkbox, "Keep spellings apart").check().run()
+    assert set(preview(app)["Open"]) == {"Yes", "Y", "No"}
+    labelled(app.checkbox, "Keep spellings apart").uncheck().run()
+    assert set(preview(app)["Open"]) == {"Yes", "No"}
+
+
 def test_a_column_has_one_role(app):
     def roles():
         spec = state_of(app).spec

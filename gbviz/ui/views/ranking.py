@@ -19,6 +19,7 @@ from gbviz.ui.text import say
 from gbviz.ui.widgets import page_of
 
 A_PAGE = 500
+REASON_WIDTH = 205  # pixels: three fit beside the prediction on a laptop
 OWN_COLUMNS = 50
 LIKELY = f"A likely range is meant to hold the actual value for {COVERAGE:.0%} of rows."
 _CLICKED = "clicked row"
@@ -116,8 +117,9 @@ def _page(listing: Listing, rows: np.ndarray) -> tuple[pd.DataFrame, dict[str, A
     if 0 < predictions.trained_on.sum() < len(predictions.by):
         columns.append((plain("Trained on"), np.where(predictions.trained_on[rows], "Yes", "")))
     for name, reasons in listing.reasons(rows).items():
-        # The grid would size the column by its first rows alone.
-        columns.append((plain(name, width=min(24 + 7 * int(reasons.str.len().max()), 420)), reasons.array))
+        # The grid would size the column by its first rows alone, and push the last reason off the screen.
+        width = min(24 + 7 * int(reasons.str.len().max()), REASON_WIDTH)
+        columns.append((plain(name, width=width), reasons.array))
     others = [name for name in cells.columns if name not in (listing.identifier, listing.actual)]
     columns += [(plain(name), cells[name].array) for name in others[:OWN_COLUMNS]]
     table = pd.DataFrame({f"c{k}": values for k, (_, values) in enumerate(columns)})
