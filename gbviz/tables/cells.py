@@ -14,7 +14,7 @@ from gbviz import limits
 from gbviz.tables.labels import PADDING, label_text
 
 _SAMPLE = 24
-_STORED_NUMBERS = float | np.floating | Decimal
+_STORED_NUMBERS = (float, np.floating, Decimal)
 
 
 @dataclass(frozen=True)
@@ -30,7 +30,7 @@ class Cells:
         text = ["" if v is None else v if isinstance(v, str) else label_text(v) for v in values]
         stored = np.array([isinstance(v, _STORED_NUMBERS) for v in values], dtype=bool)
         # Arrow refuses lone surrogates, which Python's strings may hold.
-        encoded = pa.array([cell.encode(errors="replace") for cell in text], pa.string())
+        encoded = pa.array([cell.encode("utf-8", "replace") for cell in text], pa.string())
         return cls(encoded, stored, np.fromiter(values, object, len(values)))
 
     def take(self, rows: np.ndarray) -> Self:

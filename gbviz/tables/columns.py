@@ -35,7 +35,9 @@ _DATE_NAME = re.compile(r"(?i)(?<![a-z])(?:date|datum|fecha)(?![a-z])|^day$|æ—¥æ
 def convert(column: pd.Series, format: ColumnFormat = ColumnFormat()) -> pd.Series:  # noqa: B008
     """Any Series as float64 or int64, naive datetime64, or a category of text labels."""
     values = parse_series(column, format).values
-    return pd.Series(values, index=column.index, name=column.name, copy=False)
+    typed = pd.Series(values, index=column.index, name=column.name, copy=False)
+    typed.attrs = column.attrs  # how it was read, for when it is converted again
+    return typed
 
 
 def parse_series(column: pd.Series, format: ColumnFormat) -> Parsed:

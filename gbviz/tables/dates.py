@@ -127,7 +127,8 @@ def dates_from_numbers(numbers: np.ndarray) -> np.ndarray:
 def _are_split_years(text: pa.Array) -> bool:
     """Financial or school years. Up to 2011/12 each one alone could be a month."""
     found = [re.fullmatch(_SPLIT_YEAR, cell) for cell in sample(text) if re.search(r"\d", cell)]
-    return len(found) > 1 and all(years and (int(years[1]) + 1 - int(years[2])) % 100 == 0 for years in found)
+    ends = [int(years[2]) for years in found if years and (int(years[1]) + 1 - int(years[2])) % 100 == 0]
+    return len(ends) == len(found) and (len(ends) > 1 or max(ends, default=0) > 12)
 
 
 def _iso_dates(text: pa.Array) -> np.ndarray | None:

@@ -12,6 +12,7 @@ import pandas as pd
 # Controls, zero-width characters and byte-order marks: they cannot be seen in a cell.
 _INVISIBLE = "\0\x1a\u200b\u200e\u200f\u202a\u202c\u2060\ufeff"
 PADDING = " \t\r\n\v\f\xa0\u2009\u202f\u3000" + _INVISIBLE
+_FLOATS = (float, np.floating)
 _IGNORED = re.compile(rf"[{_INVISIBLE}]|(?<=[^\W\d]{{2}})\.$")
 
 # Answers that people and programs write in several ways. The letters are safe only among their own kind.
@@ -30,10 +31,10 @@ def label_key(text: str) -> str:
 
 def label_text(value: object) -> str:
     """Any cell value as a label: 3.0 is "3", True is "True", and text is trimmed."""
+    if isinstance(value, _FLOATS):
+        return str(int(value)) if float(value).is_integer() and abs(float(value)) < 1e16 else str(value)
     if isinstance(value, Decimal) and value.is_finite():
         return f"{value:f}".rstrip("0").rstrip(".") if "." in f"{value:f}" else f"{value:f}"
-    if isinstance(value, float | np.floating):
-        return str(int(value)) if float(value).is_integer() and abs(float(value)) < 1e16 else str(value)
     if isinstance(value, dt.datetime):
         return value.isoformat(sep=" ").removesuffix(" 00:00:00")
     if isinstance(value, dt.timedelta):

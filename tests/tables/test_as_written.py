@@ -2,6 +2,8 @@
 
 import datetime as dt
 import io
+import zipfile
+from pathlib import Path
 
 import numpy as np
 import openpyxl
@@ -55,6 +57,17 @@ def test_bare_numbers_on_the_other_scale_are_pointed_out(training, data, advice)
     assert f"{advice} them by 100" in scored(training, data).notes[0]
 
 
+def test_an_ods_cell_marked_as_a_percentage_is_read_as_one():
+    plain = Path(__file__).with_name("libreoffice.ods")
+    with zipfile.ZipFile(plain) as old, zipfile.ZipFile(file := io.BytesIO(), "w") as new:
+        for name in old.namelist():
+            new.writestr(name, old.read(name).replace(b'value-type="float"', b'value-type="percentage"'))
+    before, after = read(plain), read(file.getvalue())
+    changed = [name for name, format in after.formats.items() if format.unit != before.formats[name].unit]
+    assert changed
+    np.testing.assert_allclose(after.table[changed], 100 * before.table[changed])
+
+
 def test_percentages_come_back_as_they_were_stored_and_shown():
     reading = read(SHOWN, keep_all=True)
     cell = openpyxl.load_workbook(io.BytesIO(form_of(reading).write(reading.stored_cells()))).active["A3"]
@@ -75,3 +88,4 @@ def test_spellings_kept_apart_stay_apart_in_the_model():
     table = gbviz.read_table(text.encode(), formats={"Gene": gbviz.ColumnFormat(as_written=True)})
     model = gbviz.fit(table, "y", validation=0, rounds=200)
     np.testing.assert_allclose(model.predict(pd.DataFrame({"Gene": ["aa", "AA"]})), [20.5, 0.5], atol=1)
+    assert sorted(gbviz.fit(table, "Gene", validation=0, rounds=2).classes) == ["AA", "Aa", "aa"]

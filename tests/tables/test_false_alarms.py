@@ -50,3 +50,4 @@ def test_numbers_are_read(cells, expected):
 def test_financial_years_are_not_months():
     dates = column(f"{2005 + k}/{k + 6:02}" for k in range(9))
     assert dates.dt.strftime("%Y-%m").tolist() == [f"{2005 + k}-01" for k in range(9)]
+    assert read(b"x\n2023/24\n", header_row=1).table["x"].dt.year.tolist() == [2023]

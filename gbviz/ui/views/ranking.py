@@ -19,7 +19,7 @@ from gbviz.ui.text import say
 from gbviz.ui.widgets import page_of
 
 A_PAGE = 500
-REASON_WIDTH = 205  # pixels: three fit beside the prediction on a laptop
+REASON_WIDTH = 235  # pixels: three fit beside the prediction on a laptop
 OWN_COLUMNS = 50
 LIKELY = f"A likely range is meant to hold the actual value for {COVERAGE:.0%} of rows."
 _CLICKED = "clicked row"
