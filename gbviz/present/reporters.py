@@ -8,6 +8,7 @@ import numpy as np
 
 from gbviz.analysis import measures
 from gbviz.analysis.assessment import Assessment, Gain
+from gbviz.boosting.families import FAMILIES
 from gbviz.modelling.model import Model
 from gbviz.present import scores
 from gbviz.present.panels import Panel
@@ -35,6 +36,7 @@ class Reporter:
 
     model: Model
     has_threshold = False
+    predicts_every_class = False
     can_be_set_beside_last_year = True
 
     def __post_init__(self) -> None:
@@ -295,6 +297,7 @@ class TwoClassReporter(Reporter):
 
 class SeveralClassReporter(TwoClassReporter):
     has_threshold = False
+    predicts_every_class = True
 
     @property
     def question(self) -> str:
@@ -343,6 +346,10 @@ REPORTERS: dict[str, type[Reporter]] = {
 }
 
 
-def reporter_of(model: Model) -> Reporter:
+def reporter_for(loss: str) -> type[Reporter]:
     """A loss may have one of its own. Otherwise its task decides."""
-    return REPORTERS.get(model.settings.loss, REPORTERS[model.family.task])(model)
+    return REPORTERS.get(loss, REPORTERS[FAMILIES[loss].task])
+
+
+def reporter_of(model: Model) -> Reporter:
+    return reporter_for(model.settings.loss)(model)

@@ -21,7 +21,7 @@ from gbviz.present.theme import (
     guide,
     line,
 )
-from gbviz.present.words import listed, percent
+from gbviz.present.words import count, listed, percent
 
 MOST_DOTS = 2000
 MOST_STEPS = 200
@@ -150,7 +150,7 @@ def forecasts_panel(result: Assessment) -> Panel:
     chart = figure(
         traces, along.layout(titled=False), axis(result.model.target.name, window(np.concatenate(heights)))
     )
-    notes = ["Each from the rows before it."]
+    notes = [f"{count(len(result.data.folds), 'forecast')}, each from the rows before it."]
     if series.keys:
         notes.append(f"Averaged over {listed([result.model.features[j] for j in series.keys])}.")
     if len(np.unique(stamps)) > len(np.unique(steps)):

@@ -4,11 +4,12 @@ from typing import Any
 
 import streamlit as st
 
-from gbviz.boosting.families import FAMILIES
+from gbviz.boosting.lineup import LEARNERS
 from gbviz.boosting.settings import CLASSIC_DEMO, SETTINGS, spell
 from gbviz.examples.samples import EXAMPLE_LABELS, TOY_NOISES, TOY_SIZES, example_file
 from gbviz.modelling.open_choices import TargetFacts
 from gbviz.modelling.spec import Example, File, Setup, Spec
+from gbviz.present.reporters import reporter_for
 from gbviz.ui.place import MARK_INTERVALS
 from gbviz.ui.state import State
 from gbviz.ui.table import Table
@@ -71,7 +72,7 @@ def choose_roles(state: State, table: Table, spec: Spec, target: TargetFacts) ->
     columns = {name: name for name in table.frame}
     pick("Target", "target", columns, spec.target, set_target, help="The column to predict.")
     if spec.positive is not None:
-        every_class = FAMILIES[spec.settings["loss"]].task == "several classes"
+        every_class = reporter_for(spec.settings["loss"]).predicts_every_class
         rest = " against the rest" if len(target.classes) > 2 and not every_class else ""
         pick(
             "Class in focus" if every_class else "Class to predict",
@@ -99,13 +100,13 @@ def choose_settings(state: State, spec: Spec, target: TargetFacts) -> None:
     shown = spec.settings_in_effect()
     for name, value in shown.items():
         if not SETTINGS[name].rare:
-            _setting(state, name, value, target)
+            _setting(state, spec, name, value, target)
     with st.expander("More settings"):
-        if spec.settings["learner"] != "tree" and len(spec.features or ()) > 1:
+        if LEARNERS[spec.settings["learner"]].grain and len(spec.features or ()) > 1:
             _choose_pairs(state, spec)
         for name, value in shown.items():
             if SETTINGS[name].rare:
-                _setting(state, name, value, target)
+                _setting(state, spec, name, value, target)
         pick(
             "Mark the error every",
             "mark_every",
@@ -147,15 +148,15 @@ def _choose_pairs(state: State, spec: Spec) -> None:
         bound(st.multiselect, f"Pair {k + 1}", f"pair-{k}", list(shown), store, **options)
 
 
-def _setting(state: State, name: str, value: Any, target: TargetFacts) -> None:
+def _setting(state: State, spec: Spec, name: str, value: Any, target: TargetFacts) -> None:
     setting, key = SETTINGS[name], f"setting-{name}"
 
     def store(new: Any) -> None:
         state.set(**{name: new})
 
     def is_offered(choice: Any) -> bool:
-        loss = "squared" if choice == "two-stage" else choice if name == "loss" else None
-        return choice == value or loss is None or target.suits(loss)
+        loss = spec.with_settings(**{name: choice}).settings["loss"]  # a step rule may bring its own
+        return loss == spec.settings["loss"] or target.suits(loss)
 
     if setting.choices or setting.stops:
         # A link may hold a number that the app does not offer.

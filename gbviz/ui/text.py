@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Sequence
 from html import escape
 
-import pandas as pd
 import streamlit as st
 
 PREVIEW_ROWS = 200
@@ -26,17 +25,6 @@ def grid(header: Sequence[str], rows: Iterable[Sequence[str]], kind: str = "numb
     body = "".join(f"<tr>{''.join(f'<td>{escape(cell)}</td>' for cell in row)}</tr>" for row in rows)
     table = f"<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>"
     st.html(f'<div class="gb-table gb-{kind}">{table}</div>')
-
-
-def preview(table: pd.DataFrame) -> None:
-    """The first rows. Categories go as plain text, which a dataframe shows as typed."""
-    shown = table.iloc[:PREVIEW_ROWS, :PREVIEW_COLUMNS]
-    shown = shown.astype(dict.fromkeys(shown.select_dtypes("category"), "str"))
-    st.dataframe(
-        shown.set_axis(range(1, len(shown) + 1)), height=min(35 * len(shown) + 38, 360), placeholder=""
-    )
-    if shown.shape != table.shape:
-        say(f"The first {len(shown):,} rows of {shown.shape[1]:,} columns are shown.", "muted")
 
 
 def bars(heights: Sequence[float]) -> None:
