@@ -12,7 +12,7 @@ FOLDER = Path(__file__).with_suffix("")
 ROUNDS = [0, 0, *range(1, 13), 14, 17, 20, 25, 32, 45, 70, 120, 250, 500]
 STILLS = {
     "watch": "sample=bike_rentals&round=45",
-    "inside": 'sample=concrete_strength&round=12&view=Inside this round&picks={"Stage": "2 · The contest"}',
+    "inside": "sample=concrete_strength&round=12&view=Inside this round&pick.Stage=2 · The contest",
     "compare": "lesson=xor&round=40",
     "explain": "sample=titanic&view=Explain&part=One row",
     "data": "sample=titanic&view=Data",

@@ -174,7 +174,7 @@ class Surface(Picture):
         self.note = f"Blue is up, orange is down.{self.whose}"
 
     def axes(self, y: dict[str, Any], titled: bool = True) -> tuple[dict[str, Any], dict[str, Any]]:
-        plain = {"showgrid": False, "showticklabels": True}
+        plain = {"showgrid": not titled, "showticklabels": True}  # an empty tile still looks like a chart
         return self.x.layout(titled) | plain, self.y.layout(titled) | plain
 
     def heatmap(self, values: Any) -> Trace:

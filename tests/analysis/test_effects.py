@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
-from gbviz.boosting.learners import LEARNERS
 
 import gbviz
 from gbviz.analysis.effects import baseline, effects, importance, waterfall
 from gbviz.analysis.round_detail import RoundDetail
 from gbviz.analysis.run import Run
+from gbviz.boosting.learners import LEARNERS
 from gbviz.modelling.features import encode_table
 
 pytestmark = pytest.mark.parametrize("learner", LEARNERS)
