@@ -16,7 +16,7 @@ from gbviz.present.words import count, number, value_of
 
 MOST_BARS = 12
 LABEL_DIGITS = 6  # more if the feature's values differ only after these
-RAISES, LOWERS = OTHER_CLASS, FIT
+RAISES, LOWERS = FIT, OTHER_CLASS
 
 
 def digits_to_show(size: float, change: float) -> int:
@@ -70,5 +70,5 @@ def waterfall_panel(model: Model, m: int, x: np.ndarray, labels: Mapping[int, st
     ]
     along = reporter.waterfall_axis((levels.min(), levels.max() + 0.42 * np.ptp(levels)))
     chart = figure(traces, along, names_axis(["Baseline", *names, "Prediction"]), hovermode=False)
-    note = "Orange raises the prediction and blue lowers it. The parts sum to the prediction."
+    note = "Blue raises the prediction and orange lowers it. The parts sum to the prediction."
     return panel(f"Prediction at round {m:,}: {end}", chart, note, height=max(8 + 1.8 * len(steps), 22))
