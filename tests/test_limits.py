@@ -21,6 +21,9 @@ def workbook_that_unpacks_to(megabytes):
 def table(rows, columns):
     return pd.DataFrame(np.random.default_rng(0).random((rows, columns)))
 
+def with_90_classes(rows):
+    return table(rows, 1).assign(y=np.arange(rows) % 90)
+
 resource.setrlimit(resource.RLIMIT_DATA, (3 * 2**30,) * 2)
 resource.setrlimit(resource.RLIMIT_CPU, (60, 60))
 """
@@ -34,8 +37,8 @@ CASES = {
     "gbviz.fit(table(2_000_001, 2), 0)": "2,000,000 rows",
     "gbviz.fit(table(5, 2001), 0)": "2,000 columns",
     "gbviz.fit(table(600_000, 21), 0, rounds=10_000)": "at most 8,333 rounds",
-    "gbviz.fit(table(300_000, 1).assign(y=np.arange(300_000) % 90), 'y', loss='multinomial')": "Rows × classes",
-    "gbviz.fit(table(900, 1).assign(y=np.arange(900) % 90), 'y', loss='multinomial', rounds=2000)": "1,111 rounds",
+    "gbviz.fit(with_90_classes(300_000), 'y', loss='multinomial')": "Rows × classes",
+    "gbviz.fit(with_90_classes(900), 'y', loss='multinomial', rounds=2000)": "1,111 rounds",
     "gbviz.fit(table(50, 1000), 0, knots=100)": "fewer knots",
 }
 
