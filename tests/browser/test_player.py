@@ -249,8 +249,10 @@ def test_the_effects_grow_from_flat_lines(visit):
     assert len(flat) == 6
     assert max(flat[:4]) < 4
     visitor.press("Next round")
-    expect(visitor.page.locator(".gb-lit button")).to_have_text(tiles.first.locator("button").inner_text())
-    assert heights()[0] > 6 > max(heights()[1:4])
+    winner = fit_sample("concrete_strength", "Strength (MPa)").history.feature[1]
+    expect(visitor.page.locator(".gb-lit button")).to_have_text(winner)
+    names = tiles.locator("button").all_inner_texts()[:4]
+    assert [name for name, height in zip(names, heights(), strict=False) if height > 5] == [winner]
     visitor.go_to(50)
     assert min(heights()[:4]) > 10
     visitor.page.get_by_role("button", name="Enlarge").first.click()
