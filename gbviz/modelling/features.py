@@ -16,6 +16,7 @@ from gbviz.tables.columns import convert
 from gbviz.tables.formats import ColumnFormat
 from gbviz.tables.labels import label_key, label_text, match_labels
 from gbviz.tables.missing import MISSING
+from gbviz.tables.percentages import scale_warning
 
 MANY_LEVELS = 30  # past this, rare levels are pooled
 RARE_ROWS = 5
@@ -131,6 +132,8 @@ def warn_of_unknown_values(features: Sequence[Feature], table: pd.DataFrame, x: 
     """A few new levels or unreadable cells are normal. Many mean that the column is not what it was."""
     columns = find_columns(table, [feature.name for feature in features])
     for feature, column, values in zip(features, columns, x, strict=True):
+        if off_scale := scale_warning(feature.name, feature.format.unit, feature.low, feature.high, values):
+            warnings.warn(off_scale, stacklevel=4)
         unknown = (values == UNSEEN) if feature.is_category else np.isnan(values) & column.notna().to_numpy()
         if unknown.any() and not feature.is_category:
             unknown[unknown] = ~column[unknown].astype(str).str.fullmatch(MISSING).to_numpy(bool)

@@ -152,7 +152,7 @@ def _model(record: dict[str, Any]) -> ModelParts:
             bases.append(Product.from_record(entry, bases))
         else:
             bases.append(basis := Basis.from_record(entry, len(inputs)))
-            require((basis.slots is not None) == inputs[basis.input].is_category)
+            require((basis.slots is not None) == bool(inputs[basis.input].levels))
     shape = Shape([one.column() for one in inputs], outputs, bases)
     ensemble = Ensemble(
         numbers(record["start"], (outputs,)),

@@ -38,4 +38,4 @@ def replay_html(run: Run, m: int, every: int = 100, title: str = "") -> bytes:
 
 
 def embedded(data: bytes) -> str:
-    return base64.b64encode(gzip.compress(data, 4, mtime=0)).decode()
+    return base64.b64encode(gzip.compress(data, 6, mtime=0)).decode()

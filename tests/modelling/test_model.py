@@ -125,3 +125,10 @@ def test_predict_warns_when_much_of_a_column_is_unknown(mixed, options_for):
 def test_a_question_that_does_not_fit_gets_a_message(mixed, options_for, ask, message):
     with pytest.raises(gbviz.InputError, match=message):
         ask(gbviz.fit(mixed, **options_for(rounds=2)), mixed)
+
+
+def test_predict_warns_when_percentages_come_as_fractions():
+    text = "Rate,y\n" + "".join(f"{20 + k}%,{k % 7}\n" for k in range(40))
+    model = gbviz.fit(gbviz.read_table(text.encode()), "y", rounds=2)
+    with pytest.warns(UserWarning, match="Rate"):
+        model.predict(pd.DataFrame({"Rate": [0.25, 0.3, 0.45]}))
