@@ -15,7 +15,7 @@ from gbviz.present.tasks import task_of
 
 BYTES = 19_000_000  # for frames and features; the sentences and run charts take up to 4 MB more
 FULL_DETAIL = 9000  # numbers a round
-MOST_ROWS = 1_200
+MOST_ROWS = 1_050
 FEWEST_ROWS = 50
 MOST_EFFECTS = 60
 FEWEST_EFFECTS = 2

@@ -32,8 +32,8 @@ def replay_html(run: Run, m: int, every: int = 100, title: str = "") -> bytes:
         style=assets.STYLE,
         script=assets.script("replay"),
         plotly=embedded(assets.plotly_script().read_bytes()),
-        player=embedded(serialize(player, only_one=True)),
-        effects=embedded(serialize(effects, only_one=True)),
+        player=embedded(serialize(player, for_file=True)),
+        effects=embedded(serialize(effects, for_file=True)),
     ).encode()
 
 

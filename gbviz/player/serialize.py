@@ -81,16 +81,20 @@ class Dashboard:
     lesson: str = ""  # shown in the full screen, which hides the rest of the page
 
 
-def serialize(dashboard: Dashboard, only_one: bool = False) -> bytes:
-    """It starts with an id, by which the browser knows what it has. The `only_one` it will get needs none."""
+def serialize(dashboard: Dashboard, for_file: bool = False) -> bytes:
+    """It starts with an id, by which the browser knows what it has.
+
+    A file needs none. Its frames are stored as changes from the frame before, which compress far better.
+    """
     chunks: list[bytes] = []
     stored: dict[int, tuple[np.ndarray, list[int]]] = {}  # holds each array, so that its id stays its own
     size = 0
 
-    def store(array: np.ndarray, kind: str) -> list[int]:
+    def store(array: np.ndarray, kind: str, as_changes: bool = False) -> list[int]:
         nonlocal size
         if id(array) not in stored:
-            chunks.append(array.astype(kind, copy=False).tobytes())
+            data = np.diff(array, axis=0, prepend=0) if as_changes else array
+            chunks.append(data.astype(kind, copy=False).tobytes())
             stored[id(array)] = array, [size, size + len(chunks[-1])]
             size += len(chunks[-1])
         return stored[id(array)][1]
@@ -100,9 +104,10 @@ def serialize(dashboard: Dashboard, only_one: bool = False) -> bytes:
             return {"$numbers": store(value, "<f8"), "across": value.shape[1] if value.ndim == 2 else None}
         if isinstance(value, Frames):
             parts = {"offsets": value.offsets, "scales": value.scales, "rounds": value.rounds}
-            return {"$codes": store(value.codes, "<i2"), "width": value.codes.shape[1], **parts}
+            codes = store(value.codes, "<i2", for_file)
+            return {"$codes": codes, "width": value.codes.shape[1], "changes": for_file, **parts}
         return vars(value) if is_dataclass(value) else value.item()
 
     header = json.dumps(dashboard, default=describe, allow_nan=False, separators=(",", ":")).encode()
-    payload_id = bytes(16) if only_one else uuid.uuid4().bytes
+    payload_id = bytes(16) if for_file else uuid.uuid4().bytes
     return b"".join([payload_id, struct.pack("<I", len(header)), header, *chunks])

@@ -307,3 +307,12 @@ def test_early_rounds_play_while_later_ones_and_the_folds_arrive(visit, server):
     visitor.wait_for_round(first + 1)
     page.keyboard.press("Home")
     visitor.choose("Table", "Toy: a wave")  # which ends the long fit
+
+
+def test_the_replay_holds_the_apps_numbers(visit, tmp_path):
+    app = visit("sample=concrete_strength&round=700&validation=0")
+    residuals = app.traces(1)
+    replay = app.open("Share").download("Download replay")
+    assert len(replay) < 12e6
+    (tmp_path / "run.html").write_bytes(replay)
+    assert visit(url=(tmp_path / "run.html").as_uri()).go_to(700).traces(1) == residuals

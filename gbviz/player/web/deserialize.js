@@ -54,14 +54,20 @@ export function traceAt(trace, round) {
 export function deserialize(bytes) {
   const body = 20 + new DataView(bytes.buffer, bytes.byteOffset).getUint32(16, true);
   const arrays = new Map();
-  const array = (Kind, [from, to]) => {
+  // With a `stride`, each number is a change from the one that far before it. The sums wrap around, as in Python.
+  const array = (Kind, [from, to], stride = 0) => {
     if (from === to) return new Kind();
-    if (!arrays.has(from)) arrays.set(from, new Kind(bytes.slice(body + from, body + to).buffer));
+    if (!arrays.has(from)) {
+      const numbers = new Kind(bytes.slice(body + from, body + to).buffer);
+      if (stride) for (let i = stride; i < numbers.length; i++) numbers[i] += numbers[i - stride];
+      arrays.set(from, numbers);
+    }
     return arrays.get(from);
   };
   return JSON.parse(new TextDecoder().decode(bytes.subarray(20, body)), (_, value) => {
     if (value?.$numbers) return inRows(array(Float64Array, value.$numbers), value.across);
-    if (value?.$codes) return { ...value, codes: array(Int16Array, value.$codes) };
+    if (value?.$codes)
+      return { ...value, codes: array(Int16Array, value.$codes, value.changes ? value.width : 0) };
     return value?.frames ? new Moving(value) : value;
   });
 }
