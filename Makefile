@@ -36,6 +36,7 @@ format: .venv/test node
 
 bench: .venv/bench browser .venv/r
 	$(ONE_THREAD) RSCRIPT=.venv/r/bin/Rscript $(BIN)/python -m benchmarks.fitting
+	$(ONE_THREAD) $(BIN)/python -m benchmarks.default_fit
 	$(BIN)/python -m benchmarks.reading
 	$(BIN)/python -m benchmarks.app
 	$(ONE_THREAD) $(BIN)/python -m benchmarks.accuracy

@@ -1,4 +1,4 @@
-"""CPU seconds of `gbviz.fit` beside its peers: 1,000 rounds, one thread, set-up included."""
+"""CPU seconds of `gbviz.fit` beside its peers: 1,000 rounds of one run without pairs, set-up included."""
 
 import os
 import subprocess
@@ -16,7 +16,7 @@ ROUNDS = 1000
 
 
 def ours(table: pd.DataFrame, loss: str = "squared", repeats: int = 2, **settings: object) -> float:
-    fit = partial(gbviz.fit, target="y", loss=loss, validation=0, **settings)
+    fit = partial(gbviz.fit, target="y", loss=loss, validation=0, pairs=0, **settings)
     table, models = for_loss(table, loss), []
     fit(table.head(500), rounds=60)  # loads the compiled kernels
     time = seconds(lambda: models.append(fit(table, rounds=ROUNDS).last_round), repeats)
@@ -82,7 +82,7 @@ def main() -> None:
     large, small = friedman(100_000, 20), friedman(1000, 10)
     header("Fit, 100,000 × 20 unless stated", "gbviz (s)", "Peer", "Peer (s)", "Ratio", "Target")
     times = {loss: ours(large, loss) for loss in ("squared", "logistic")}
-    for loss, near, far in (("squared", 0.5, 1 / 50), ("logistic", 1.25, 1 / 20)):
+    for loss, near, far in (("squared", 0.3, 1 / 50), ("logistic", 0.5, 1 / 20)):
         compare(f"Splines, {loss}", times[loss], "LightGBM stumps", lightgbm(large, loss, 1), near)
         compare(f"Splines, {loss}", times[loss], "mboost", mboost(large, loss), far)
     compare("Splines, squared", times["squared"], "scikit-learn histogram stumps", scikit_learn(large))
@@ -92,14 +92,14 @@ def main() -> None:
     for learner, target in (("linear", 2), ("logistic", 4)):
         time = ours(large, learner=learner)
         compare(f"{learner.title()} learner", time, "our logistic splines", times["logistic"], target)
-    for depth in (1, 3, 6):
+    for depth, target in ((1, 0.5), (3, 0.7), (6, 0.8)):
         time = ours(large, learner="tree", depth=depth)
-        compare(f"Trees, depth {depth}", time, "LightGBM", lightgbm(large, "squared", depth), 1.5)
+        compare(f"Trees, depth {depth}", time, "LightGBM", lightgbm(large, "squared", depth), target)
     for loss in ("squared", "logistic"):
         compare(f"Splines, {loss}, 1,000 × 10", ours(small, loss, 5), "mboost", mboost(small, loss), 0.1)
     for kind in ("mixed", "skewed", "correlated"):
         table = friedman(100_000, 20, kind)
-        for loss, target in (("squared", 0.5), ("logistic", 1.25)):
+        for loss, target in (("squared", 0.3), ("logistic", 0.5)):
             compare(
                 f"Splines, {loss}, {kind} (not tuned on)",
                 ours(table, loss),
@@ -109,7 +109,7 @@ def main() -> None:
             )
     many = friedman(1_000_000, 20)
     few_rounds, many_rounds = (
-        gbviz.fit(large.head(10_000), "y", rounds=m, validation=0) for m in (500, 5000)
+        gbviz.fit(large.head(10_000), "y", rounds=m, validation=0, pairs=0) for m in (500, 5000)
     )
     long, short = (seconds(partial(model.predict, many), 3) for model in (many_rounds, few_rounds))
     compare("Predict 1,000,000 rows, 5,000 rounds", long, "the same after 500", short)
