@@ -84,7 +84,7 @@ class Predictions:
         if not classes:
             return np.abs(convert(actual, ColumnFormat("number")).to_numpy(float) - self.predicted)
         labels = convert(actual, ColumnFormat("category")).cat
-        rest = 1 if classes[1] == f"not {self.model.positive}" else -1
+        rest = self.model.target.rest or -1
         places = [rest if k is None else k for k in match_labels(labels.categories, classes)]
         own = np.array([*places, -1])[labels.codes.to_numpy()]
         return np.where(own < 0, np.nan, 1 - self.chances[own, np.arange(len(own))])

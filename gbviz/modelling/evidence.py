@@ -146,7 +146,7 @@ class AtRound:
         family, data, evidence = self._model.family, self._data, self.evidence
         if family.for_classes or not evidence.ensembles:
             return None
-        multiplies = family.task == "amount"
+        multiplies = family.multiplies
         if not (data.series and data.tests_later_rows):
             return Ranges.learn(family.predict(self.scores)[0], self._y[0], self._weights, multiplies)
         # A fold can be judged on all later rows, not only its own, which shows how misses grow with time.

@@ -28,6 +28,11 @@ class Target:
         return None if not others else others[0] if len(others) == 1 else f"not {self.positive}"
 
     @property
+    def rest(self) -> int | None:
+        """The place of the class that stands for all other labels, if there is one."""
+        return 1 if self.classes[1:] == (f"not {self.positive}",) else None
+
+    @property
     def prediction_name(self) -> str:
         if self.positive is None:
             return f"Predicted {self.name}"

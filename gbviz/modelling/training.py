@@ -172,15 +172,14 @@ def _encode_target(name: str, column: pd.Series, loss: str, positive: object) ->
     """The target, and (rows,) its numbers or class codes."""
     family = FAMILIES[loss]
     if family.for_classes:
-        every_class = family.task == "several classes"
         if not holds_classes(column) and (
-            (positive is None and not every_class) or column.nunique() > MAX_CLASSES
+            (positive is None and not family.every_class) or column.nunique() > MAX_CLASSES
         ):
             raise InputError(
                 f"The {loss} loss is for classes, but “{name}” holds {column.nunique():,} different numbers. "
                 "Pick the squared loss, or a target with classes."
             )
-        described, codes = encode_classes(name, column, positive, every_class)
+        described, codes = encode_classes(name, column, positive, family.every_class)
         return described, codes.astype(float)
     if kind_of(column) == "category":
         raise InputError(

@@ -135,6 +135,7 @@ class Multinomial(Classes):
         "For each class, y is 1 in its own rows and 0 in the others, and p is its predicted chance."
     )
     task = "several classes"
+    every_class = True
     score_name = "logarithm of a class's chance, up to a constant"
 
     @staticmethod

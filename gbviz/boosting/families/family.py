@@ -35,6 +35,8 @@ class Family:
     gradient_words: ClassVar[str]
     task: ClassVar[Task] = "number"
     for_classes: ClassVar[bool] = False
+    every_class: ClassVar[bool] = False  # whether it tells all classes apart, and not one from the rest
+    multiplies: ClassVar[bool] = False  # whether effects, and so misses, are in proportion to the prediction
     score_name: ClassVar[str] = "prediction"  # what F is
     linear_residuals: ClassVar[bool] = False  # g = y - F, so sums of g can be updated without the rows
     lines_continue: ClassVar[bool] = True  # whether a straight line in F is safe past the training range

@@ -97,6 +97,7 @@ class Poisson(LogScale):
     gradient_formula = "y − e^F"
     gradient_words = "The residual is the actual value less the predicted one, e^F."
     task = "amount"
+    multiplies = True
     score_name = "logarithm of the prediction"
     lines_continue = False  # a line in F is exponential growth
 
