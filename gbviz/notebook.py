@@ -12,7 +12,7 @@ from gbviz.analysis.run import Run
 from gbviz.errors import InputError
 from gbviz.modelling.model import Model
 from gbviz.player.replay import replay_html
-from gbviz.present.reporters import reporter_of
+from gbviz.present.tasks import task_of
 
 CELL_HEIGHT = 900  # pixels: the player fits, and the effects are a scroll below it
 
@@ -43,5 +43,5 @@ def replay(table: pd.DataFrame, target: str, *, title: str = "", **settings: Any
         raise InputError(f"title cannot be {title!r:.40}. Use text.")
     run = Run(table, {"target": target, **settings})
     run.judge()
-    title = title.strip() or reporter_of(run.model).title
+    title = title.strip() or task_of(run.model).title
     return Replay(run.model, title, replay_html(run, run.model.best_round, title=title))

@@ -15,7 +15,7 @@ from gbviz.present.effects import finding_panel
 from gbviz.present.findings import finding_sentences, noise_note
 from gbviz.present.importance import importance_panel
 from gbviz.present.panels import Panel
-from gbviz.present.reporters import reporter_of
+from gbviz.present.tasks import task_of
 from gbviz.present.words import listed
 from gbviz.tables.read import Reading
 
@@ -30,7 +30,7 @@ MOST_CLASSES = 8  # in a confusion matrix that fits the page
 def summary_html(
     drivers: Drivers, setup: Setup, reading: Reading, title: str, threshold: float = 0.5
 ) -> bytes:
-    result, reporter, charts = drivers.assessment, reporter_of(drivers.model), _Charts()
+    result, task, charts = drivers.assessment, task_of(drivers.model), _Charts()
     findings = [
         f'<div class="finding"><p>{escape(sentence)}</p>'
         f"{charts.place([finding_panel(drivers, finding)])}</div>"
@@ -49,11 +49,11 @@ def summary_html(
         findings = [f"<p>{escape(text)}</p>"]
     scored = []
     if not result.lacks_skill:
-        scored.append([replace(one, height=16) for one in reporter.score_panels(result, aggregated=True)])
+        scored.append([replace(one, height=16) for one in task.score_panels(result, aggregated=True)])
     if len(real) > 1:
         scored.append([replace(importance_panel(drivers, real), height=7.5 + 1.5 * max(len(real), 3))])
     tables = [verdict.score_table(result, threshold)]
-    if 2 < len(reporter.labels) <= MOST_CLASSES:
+    if 2 < len(task.labels) <= MOST_CLASSES:
         tables.append(verdict.confusion_table(result))
     page = Template((assets.WEB / "summary.html").read_text(encoding="utf-8"))
     return page.substitute(

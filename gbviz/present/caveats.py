@@ -4,7 +4,7 @@ from gbviz.analysis.assessment import Assessment
 from gbviz.modelling.roles import gives_target_away
 from gbviz.modelling.spec import Setup, Spec
 from gbviz.present.findings import ASSOCIATION
-from gbviz.present.reporters import reporter_of
+from gbviz.present.tasks import task_of
 from gbviz.present.words import count, listed
 from gbviz.tables.read import Reading
 
@@ -16,7 +16,7 @@ def introduction(result: Assessment, setup: Setup) -> str:
     features, rows = result.model.features, count(len(result.data.weights), "row")
     using = listed(features, 6) if len(features) <= 6 else f"{len(features):,} other columns"
     return (
-        f"A model of {reporter_of(result.model).question}. "
+        f"A model of {task_of(result.model).question}. "
         f"It was built from {rows} of {setup.file.name}, using {using}."
     )
 
@@ -62,7 +62,7 @@ def caveats(result: Assessment, setup: Setup, reading: Reading) -> list[str]:
         )
     if rows < FEW_ROWS:
         notes.append(f"With only {count(rows, 'row')}, another sample could give a different picture.")
-    if labels := reporter_of(model).labels:
+    if labels := task_of(model).labels:
         seen = model.family.observed(result.run.problem.y).sum(axis=1)
         sizes = zip(labels, [*seen, rows - seen.sum()], strict=False)
         if rare := [f"“{label}”" for label, size in sizes if size < FEW_OF_A_CLASS]:

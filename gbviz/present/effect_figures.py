@@ -8,7 +8,7 @@ from gbviz.analysis import measures
 from gbviz.analysis.drivers import Drivers
 from gbviz.boosting.problem import Term
 from gbviz.present.axes import FeatureAxis
-from gbviz.present.reporters import Reporter
+from gbviz.present.effect_scales import EffectScale
 from gbviz.present.theme import (
     DATA,
     INK,
@@ -39,13 +39,13 @@ class Curve(NamedTuple):
 
 
 class Sketch(NamedTuple):
-    """A term's effect before it is given a scale."""
+    """A term's effect before its axis is given a range."""
 
     term: Term
     along: FeatureAxis
     points: np.ndarray
     curves: list[Curve]
-    reporter: Reporter  # in whose units the curves are
+    scale: EffectScale
 
     def heights(self) -> np.ndarray:
         """What the scale must hold. A band over few rows may run off the chart."""
@@ -72,13 +72,13 @@ def curves_figure(
     drivers: Drivers,
     sketch: Sketch,
     observed: list[measures.Groups],
-    scale: dict[str, Any],
-    reference: list[float],
+    effect_axis: dict[str, Any],
 ) -> Figure:
     along, cut = sketch.along, len(sketch.along.curve)
     x, ends = along.place(along.curve), along.place(np.array(along.limits))
     traces = [_density(along, drivers.data.x[drivers.read_as(sketch.term)[0]])]
-    traces += [guide(ends, [height, height]) for height in reference if height]
+    if no_effect := sketch.scale.no_effect:
+        traces.append(guide(ends, [no_effect, no_effect]))
     for curve in sketch.curves:
         level, is_sound = curve.level[:cut], curve.rows[:cut] >= FEW_ROWS
         traces += _band(along, curve, np.isfinite(level), 0.06) + _band(along, curve, is_sound, 0.13)
@@ -98,7 +98,7 @@ def curves_figure(
                 )
             )
     if len(sketch.term) == 1 and (truth := drivers.run.true_curve(sketch.term[0], along.curve)) is not None:
-        traces.append(guide(x, sketch.reporter.on_effect_axis(truth, drivers.average[0]), "Truth"))
+        traces.append(guide(x, sketch.scale.heights(truth, drivers.average[0]), "Truth"))
     for k, (curve, found) in enumerate(zip(sketch.curves, observed, strict=False)):
         traces.append(
             _observed_marks(
@@ -111,7 +111,7 @@ def curves_figure(
             )
         )
     rows_axis = {"overlaying": "y", "range": [0, 9], "visible": False, "fixedrange": True}
-    return figure(traces, along.layout(titled=len(sketch.term) > 1), scale, 56, yaxis2=rows_axis)
+    return figure(traces, along.layout(titled=len(sketch.term) > 1), effect_axis, 56, yaxis2=rows_axis)
 
 
 def _band(along: FeatureAxis, curve: Curve, where: np.ndarray, opacity: float) -> list[Trace]:
@@ -138,11 +138,10 @@ def levels_figure(
     drivers: Drivers,
     sketch: Sketch,
     observed: list[measures.Groups],
-    scale: dict[str, Any],
-    reference: list[float],
+    effect_axis: dict[str, Any],
 ) -> Figure:
     places, room = np.arange(len(sketch.points)), 0.76 / len(sketch.curves)
-    base = reference[0] if reference else 0.0
+    base = sketch.scale.no_effect or 0.0
     traces = [guide([base, base], [-0.5, len(places) - 0.5])] if base else []
     for k, curve in enumerate(sketch.curves):
         offset = (k + 0.5) * room - 0.38
@@ -174,4 +173,4 @@ def levels_figure(
                 _observed_marks(found.y[shown], found.x[shown] + offset, found.rows[shown], INK, k == 0, "x")
             )
     labels = [value_of(sketch.along.feature, point) for point in sketch.points]
-    return figure(traces, scale | {"nticks": 5}, names_axis(labels))
+    return figure(traces, effect_axis | {"nticks": 5}, names_axis(labels))

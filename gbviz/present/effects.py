@@ -19,10 +19,12 @@ from gbviz.present.effect_figures import (
     curves_figure,
     levels_figure,
 )
+from gbviz.present.effect_scales import EffectScale
 from gbviz.present.findings import twins_note
 from gbviz.present.level_order import natural_order
 from gbviz.present.panels import TALL, Panel, columns_for, panel
-from gbviz.present.reporters import Reporter, reporter_of
+from gbviz.present.tasks import task_of
+from gbviz.present.tasks.task import Output
 from gbviz.present.theme import CLASSES, DATA, FIT, LEVELS, axis, figure, literal, term_colour
 from gbviz.present.ticks import names_axis
 from gbviz.present.words import capitalised, count, listed, value_of
@@ -33,7 +35,7 @@ FEW_VALUES = 12  # between so few, there are no rows for an effect to be true of
 
 
 def effects_caption(drivers: Drivers) -> str:
-    legend = reporter_of(drivers.model).effects_legend(drivers.assessment.base)
+    legend = task_of(drivers.model).effects_legend
     return (
         f"Effects at round {drivers.m:,}: {legend}, with the other features as they are. "
         "Bands are 90% intervals, and faded parts rest on few rows."
@@ -42,8 +44,8 @@ def effects_caption(drivers: Drivers) -> str:
 
 def effect_panels(drivers: Drivers, terms: Sequence[Term]) -> list[Panel]:
     """Side by side, where single features share one scale."""
-    reporter = reporter_of(drivers.model)
-    sketches = [_sketch(drivers, reporter, term, reporter.drawn_outputs, FEW_LEVELS) for term in terms]
+    task = task_of(drivers.model)
+    sketches = [_sketch(drivers, task.shared_scale, term, task.explained, FEW_LEVELS) for term in terms]
     shared = [sketch.heights() for sketch in sketches if len(sketch.term) == 1]
     height = max((TALL - 7) / -(-len(terms) // columns_for(len(terms))), 17)
     return [
@@ -52,37 +54,35 @@ def effect_panels(drivers: Drivers, terms: Sequence[Term]) -> list[Panel]:
 
 
 def large_effect_panel(drivers: Drivers, term: Term) -> Panel:
-    reporter = reporter_of(drivers.model)
-    outputs = reporter.drawn_outputs
-    sketch = _sketch(drivers, reporter, term, outputs, MANY_LEVELS)
-    return _panel(
-        drivers, sketch, _observed(drivers, sketch, outputs) if len(term) == 1 else [], [], TALL - 2
-    )
+    task = task_of(drivers.model)
+    sketch = _sketch(drivers, task.shared_scale, term, task.explained, MANY_LEVELS)
+    observed = _observed(drivers, sketch, task.explained) if len(term) == 1 else []
+    return _panel(drivers, sketch, observed, [], TALL - 2)
 
 
 def finding_panel(drivers: Drivers, finding: Finding) -> Panel:
     """A chart on which the finding's own numbers can be seen."""
     if isinstance(finding.contrast, PairContrast):
         return _pair_averages(drivers, finding, finding.contrast)
-    sketch = _sketch(
-        drivers, reporter_of(drivers.model).in_own_units(), finding.term, [finding.output], FEW_LEVELS
-    )
+    task = task_of(drivers.model)
+    outputs = [task.output(finding.output)]
+    sketch = _sketch(drivers, task.own_scale, finding.term, outputs, FEW_LEVELS)
     if not sketch.curves[0].name:
         sketch.curves[0] = sketch.curves[0]._replace(name="Model", colour=FIT)
-    made = _panel(drivers, sketch, _observed(drivers, sketch, [finding.output]), [], 13)
+    made = _panel(drivers, sketch, _observed(drivers, sketch, outputs), [], 13)
     made.charts[0].note, made.swatch = _levels_note(sketch), None
     return made
 
 
 def _pair_averages(drivers: Drivers, finding: Finding, found: PairContrast) -> Panel:
-    reporter, writer = reporter_of(drivers.model), ConditionWriter(drivers.run)
+    task, writer = task_of(drivers.model), ConditionWriter(drivers.run)
     sides, traces = (found.within, found.elsewhere), []
     looks = (
         (capitalised(writer.say(found.within.condition)), FIT, -0.2, [side.inside for side in sides]),
         ("Otherwise", DATA, 0.2, [side.outside for side in sides]),
     )
     for name, colour, offset, means in looks:
-        places, texts = np.array([0, 1]) + offset, [f"  {literal(reporter.amount(mean))}" for mean in means]
+        places, texts = np.array([0, 1]) + offset, [f"  {literal(task.amount(mean))}" for mean in means]
         bars = {"type": "bar", "orientation": "h", "x": means, "y": places, "width": 0.36}
         traces.append(bars | {"name": name, "marker": {"color": colour}})
         words = {"type": "scatter", "mode": "text", "textposition": "middle right"}
@@ -98,12 +98,12 @@ def _panel(
     drivers: Drivers, sketch: Sketch, observed: list[measures.Groups], beside: list[np.ndarray], height: float
 ) -> Panel:
     """`beside` has the heights of other charts on the same scale."""
-    reporter, has_levels = sketch.reporter, sketch.along.feature.is_category
-    reference = reporter.effect_reference(drivers.assessment.base)
+    scale, has_levels = sketch.scale, sketch.along.feature.is_category
+    reference = [] if scale.no_effect is None else [scale.no_effect]
     heights = np.concatenate([reference, sketch.heights(), *beside, *(one.y for one in observed)])
     heights = heights[np.isfinite(heights)]
-    scale = reporter.effect_axis((heights.min(), heights.max()) if len(heights) else (0, 1))
-    chart = (levels_figure if has_levels else curves_figure)(drivers, sketch, observed, scale, reference)
+    effect_axis = scale.axis((heights.min(), heights.max()) if len(heights) else (0, 1))
+    chart = (levels_figure if has_levels else curves_figure)(drivers, sketch, observed, effect_axis)
     lines = 7 + len(sketch.points) * max(1.25, 0.5 * len(sketch.curves)) if has_levels else 0
     name, note = drivers.model.term_name(sketch.term), _note(drivers, sketch)
     return panel(name, chart, note, swatch=term_colour(sketch.term), height=max(height, lines))
@@ -114,7 +114,8 @@ def _note(drivers: Drivers, sketch: Sketch) -> str:
     notes = [] if drivers.strength(term) else ["Not used by the model."]
     if len(term) > 1:
         notes.append(f"Both together, by {drivers.data.inputs[drivers.read_as(term)[1]].name}.")
-        notes += [f"For “{drivers.model.positive}”."] if len(drivers.average) > 1 else []
+        if label := task_of(drivers.model).in_focus.name:
+            notes.append(f"For “{label}”.")
     elif twins := drivers.moving_with(term):
         notes.append(
             f"Together with {listed([drivers.model.term_name(one) for one in twins])}, "
@@ -130,7 +131,9 @@ def _levels_note(sketch: Sketch) -> str:
     return f"The commonest {shown} of {count(levels, 'level')}." if shown < levels else ""
 
 
-def _sketch(drivers: Drivers, reporter: Reporter, term: Term, outputs: list[int], most_levels: int) -> Sketch:
+def _sketch(
+    drivers: Drivers, scale: EffectScale, term: Term, outputs: list[Output], most_levels: int
+) -> Sketch:
     j, *other = drivers.read_as(term)
     along = feature_axis(drivers.run, j, 120)
     if not along.feature.is_category and len(values := drivers.run.regions.distinct(j)) <= FEW_VALUES:
@@ -140,19 +143,17 @@ def _sketch(drivers: Drivers, reporter: Reporter, term: Term, outputs: list[int]
         by = drivers.data.inputs[other[0]]
         values = _typical_values(by, drivers.data.x[other[0]])
         sides = {j: np.tile(points, len(values)), other[0]: np.repeat(values, len(points))}
-        outputs, grid = [drivers.model.focus], np.array([sides[k] for k in term])
+        drawn, grid = [drivers.model.focus], np.array([sides[k] for k in term])
         looks = [
             (value_of(by, value), colour) for value, colour in zip(values, (*LEVELS, *CLASSES), strict=False)
         ]
     else:
-        grid = points[None]
-        looks = [("", term_colour(term))]
-        if len(drivers.average) > 1:
-            looks = [(reporter.labels[k], CLASSES[k % len(CLASSES)]) for k in outputs]
-    effect = drivers.effect(term, grid, outputs)
-    parts = [reporter.on_effect_axis(part, drivers.average[outputs, None]) for part in effect[:3]]
+        drawn, grid = [output.k for output in outputs], points[None]
+        looks = [(output.name, output.colour if output.name else term_colour(term)) for output in outputs]
+    effect = drivers.effect(term, grid, drawn)
+    parts = [scale.heights(part, drivers.average[drawn, None]) for part in effect[:3]]
     level, low, high, rows = (
-        np.reshape(part, (len(looks), -1)) for part in (*parts, np.tile(effect.rows, len(outputs)))
+        np.reshape(part, (len(looks), -1)) for part in (*parts, np.tile(effect.rows, len(drawn)))
     )
     if other:  # where the two values never meet, the model has nothing to go on
         level, low, high = (np.where(rows >= 1, part, np.nan) for part in (level, low, high))
@@ -161,7 +162,7 @@ def _sketch(drivers: Drivers, reporter: Reporter, term: Term, outputs: list[int]
         Curve(*look, level[k, order], low[k, order], high[k, order], rows[k, order])
         for k, look in enumerate(looks)
     ]
-    return Sketch(term, along, points[order], curves, reporter)
+    return Sketch(term, along, points[order], curves, scale)
 
 
 def _commonest(values: np.ndarray, most: int) -> np.ndarray:
@@ -188,7 +189,7 @@ def _level_order(one: Feature, points: np.ndarray, level: np.ndarray) -> np.ndar
     return np.append(known[order], np.flatnonzero(np.isnan(points)))
 
 
-def _observed(drivers: Drivers, sketch: Sketch, outputs: list[int]) -> list[measures.Groups]:
+def _observed(drivers: Drivers, sketch: Sketch, outputs: list[Output]) -> list[measures.Groups]:
     """For each curve, the target's averages along the feature."""
     values, weights = drivers.run.trained.x[sketch.term[0]], drivers.run.trained.weights
     missing = np.isnan(values)
@@ -203,8 +204,8 @@ def _observed(drivers: Drivers, sketch: Sketch, outputs: list[int]) -> list[meas
         few = len(np.unique(known)) <= 31
         groups_wanted = 31 if few else int(np.clip(len(known) // 25, 4, 20))
         labels[~missing] = 1 + measures.equal_groups(known, groups_wanted) if len(known) else 0
-    reporter, groups = sketch.reporter, []
-    for y in drivers.model.family.observed(drivers.run.trained.y)[outputs]:
+    groups = []
+    for y in drivers.model.family.observed(drivers.run.trained.y)[[output.k for output in outputs]]:
         found = measures.grouped(labels, places, y, weights, LEAST_OBSERVED)
-        groups.append(found._replace(y=reporter.on_effect_axis(found.y, measures.mean(y, weights))))
+        groups.append(found._replace(y=sketch.scale.heights(found.y, measures.mean(y, weights))))
     return groups

@@ -3,7 +3,8 @@
 from gbviz.analysis.contrasts import Contrast
 from gbviz.analysis.drivers import Drivers, Finding
 from gbviz.present.conditions import ConditionWriter
-from gbviz.present.reporters import Reporter, reporter_of
+from gbviz.present.tasks import task_of
+from gbviz.present.tasks.task import Task
 from gbviz.present.words import capitalised, count, listed
 
 ASSOCIATION = (
@@ -14,28 +15,28 @@ ASSOCIATION = (
 
 def finding_sentences(drivers: Drivers) -> list[str]:
     """One for each of `drivers.findings`."""
-    writer, reporter = ConditionWriter(drivers.run), reporter_of(drivers.model)
-    return [_sentence(drivers, finding, writer, reporter) for finding in drivers.findings]
+    writer, task = ConditionWriter(drivers.run), task_of(drivers.model)
+    return [_sentence(drivers, finding, writer, task) for finding in drivers.findings]
 
 
-def _sentence(drivers: Drivers, finding: Finding, writer: ConditionWriter, reporter: Reporter) -> str:
+def _sentence(drivers: Drivers, finding: Finding, writer: ConditionWriter, task: Task) -> str:
     found, inputs = finding.contrast, [drivers.data.inputs[j] for j in finding.term]
     names = [writer.name(one)[0] for one in inputs]
     if isinstance(found, Contrast):
-        inside, outside = reporter.told_apart(found.inside, found.outside)
+        inside, outside = task.told_apart(found.inside, found.outside)
         text = (
             f"Where {writer.say(found.condition)} ({count(found.rows, 'row')}), "
-            f"{reporter.observed(finding.output, inside)}, against {outside} elsewhere."
+            f"{task.observed(finding.output, inside)}, against {outside} elsewhere."
         )
         if not found.agrees:
             text += " With the other features held equal, the model finds the opposite."
         twins = twins_note(drivers, inputs[0].source)
         return f"{text} {twins}".strip()
-    inside, outside = reporter.told_apart(found.within.inside, found.within.outside)
-    other_inside, other_outside = reporter.told_apart(found.elsewhere.inside, found.elsewhere.outside)
+    inside, outside = task.told_apart(found.within.inside, found.within.outside)
+    other_inside, other_outside = task.told_apart(found.elsewhere.inside, found.elsewhere.outside)
     return (
         f"{capitalised(listed(names))} matter together. Where {writer.say(found.given)}, "
-        f"{reporter.observed(finding.output, inside)} if "
+        f"{task.observed(finding.output, inside)} if "
         f"{writer.say(found.within.condition)}, and {outside} if not. "
         f"In the other rows, the figures are {other_inside} and {other_outside}."
     )

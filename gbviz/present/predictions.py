@@ -6,15 +6,16 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from gbviz.analysis.predictions import COVERAGE, Predictions
+from gbviz.analysis.predictions import Predictions
 from gbviz.modelling.features import find_columns
 from gbviz.modelling.roles import why_unusable
+from gbviz.present.tasks import task_of
+from gbviz.present.tasks.task import PredictionColumn
 from gbviz.present.words import number, value_of
 from gbviz.tables.labels import label_key
 from gbviz.tables.read import Reading
 
 HIGHEST, LOWEST, WORST, IN_PLACE = "Highest prediction", "Lowest prediction", "Worst miss", "As in the file"
-LOW, HIGH = (f"{end} of {COVERAGE:.0%} range" for end in ("Low", "High"))
 LONG_NUMBER = 12  # characters
 
 
@@ -88,7 +89,7 @@ class Listing:
     def download(self, rows: np.ndarray) -> pd.DataFrame:
         """The file's own cells, then the predictions under names that the file does not use."""
         predictions = self.predictions
-        added = prediction_columns(predictions).iloc[rows].reset_index(drop=True)
+        added = prediction_table(predictions).iloc[rows].reset_index(drop=True)
         added["Rank"] = pd.array(predictions.ranks[rows], "Int64")
         if predictions.trained_on.any():
             added["Trained on this row"] = np.where(predictions.trained_on[rows], "Yes", "No")
@@ -100,19 +101,13 @@ class Listing:
         return find_columns(self.cells, self.predictions.model.features)
 
 
-def prediction_columns(predictions: Predictions) -> pd.DataFrame:
-    """The prediction and its range or, for several classes, the likeliest one and the chance of each."""
+def prediction_columns(predictions: Predictions) -> list[PredictionColumn]:
     model, m = predictions.predictors[0]
-    columns: dict[str, object] = {f"{model.target.prediction_name} (round {m})": predictions.predicted}
-    if (classes := model.classes) and len(classes) > 2:
-        likeliest = np.array(classes, object)[np.nan_to_num(predictions.chances).argmax(axis=0)]
-        columns = {f"Likeliest {model.target.name} (round {m})": np.where(predictions.by < 0, "", likeliest)}
-        columns |= {
-            f"Chance of {label}": own for label, own in zip(classes, predictions.chances, strict=True)
-        }
-    if predictions.bounds:
-        columns[LOW], columns[HIGH] = predictions.bounds
-    return pd.DataFrame(columns)
+    return task_of(model).columns(predictions, m)
+
+
+def prediction_table(predictions: Predictions) -> pd.DataFrame:
+    return pd.DataFrame({column.name: column.values for column in prediction_columns(predictions)})
 
 
 def beside(own: pd.DataFrame, added: pd.DataFrame) -> pd.DataFrame:

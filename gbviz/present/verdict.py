@@ -9,8 +9,8 @@ from gbviz.analysis import measures
 from gbviz.analysis.advice import Lead, lead
 from gbviz.analysis.assessment import RANGE_COVERAGE, Assessment
 from gbviz.modelling.dataset import Dataset
-from gbviz.present.reporters import reporter_of
 from gbviz.present.rounds import RUN_LETTERS
+from gbviz.present.tasks import task_of
 from gbviz.present.words import count, listed, percent
 
 NO_SKILL = (
@@ -37,7 +37,7 @@ def verdict(result: Assessment) -> str:
     if found.beats_baseline and (gap := _behind_last_year(result)):
         return f"The model beats one guess for all, but {gap}"
     if found.beats_baseline:
-        error, saved = reporter_of(result.model).headline(result)
+        error, saved = task_of(result.model).headline(result)
         gain, low, high = (percent(share, 2 if saved.high - saved.low > 0.02 else 3) for share in saved)
         likely = "" if low == high else f" (likely {low} to {high})"
         how = "clearly beats" if found.gain > 4 * found.standard_error else "very probably beats"
@@ -59,9 +59,9 @@ def in_practice(result: Assessment, threshold: float = 0.5) -> str:
     """What follows the verdict, in the data's own units."""
     if is_doubtful(result):
         return ""
-    reporter = reporter_of(result.model)
-    if result.last_year is None or not reporter.can_be_set_beside_last_year:
-        return reporter.in_practice(result, threshold)
+    task = task_of(result.model)
+    if result.last_year is None or not task.can_be_set_beside_last_year:
+        return task.in_practice(result, threshold)
     luck = "" if result.misses_saved(result.last_year).low > 0 else ", a gap that luck could explain"
     return f"Its {_misses(result)}{luck}."
 
@@ -73,7 +73,7 @@ def forecast_warning(result: Assessment) -> str:
 
 
 def _has_last_year(result: Assessment) -> bool:
-    return reporter_of(result.model).can_be_set_beside_last_year and result.last_year is not None
+    return task_of(result.model).can_be_set_beside_last_year and result.last_year is not None
 
 
 def _behind_last_year(result: Assessment) -> str:
@@ -87,18 +87,18 @@ def _behind_last_year(result: Assessment) -> str:
 
 def _misses(result: Assessment) -> str:
     *misses, rows = result.beside_last_year(measures.mean_absolute)
-    ours, theirs = reporter_of(result.model).told_apart(*misses)
+    ours, theirs = task_of(result.model).told_apart(*misses)
     where = "" if rows == len(result.rows) else f" on the {count(rows, 'row')} that have one"
     return f"forecasts missed by {ours} on average, against {theirs} for the same period last year{where}"
 
 
 def score_table(result: Assessment, threshold: float = 0.5) -> tuple[list[str], list[list[str]]]:
     """The header and the rows."""
-    reporter, rows = reporter_of(result.model), []
+    task, rows = task_of(result.model), []
     has_last_year = _has_last_year(result) and result.beside_last_year(measures.mean_absolute)[2] == len(
         result.rows
     )
-    for name, meaning, measure, spell in reporter.yardsticks(threshold):
+    for name, meaning, measure, spell in task.yardsticks(threshold):
         score = result.score(measure)
         values = [*score, *([result.beside_last_year(measure)[1]] if has_last_year else [])]
         value, low, high, *others = (spell(value) if np.isfinite(value) else "–" for value in values)
@@ -113,7 +113,7 @@ def score_table(result: Assessment, threshold: float = 0.5) -> tuple[list[str], 
 
 
 def confusion_table(result: Assessment, threshold: float = 0.5) -> tuple[list[str], list[list[str]]]:
-    labels = reporter_of(result.model).labels
+    labels = task_of(result.model).labels
     counts = measures.confusion(
         result.actual, result.predicted, result.weights / result.weights.mean(), threshold
     )
@@ -158,7 +158,7 @@ def _how_far_ahead(data: Dataset) -> str:
 
 
 def how_called(result: Assessment, threshold: float) -> str:
-    if not reporter_of(result.model).has_threshold:
+    if not task_of(result.model).has_threshold:
         return ""
     return f"A row is called “{result.model.positive}” when its chance is at least {threshold:.0%}."
 

@@ -9,7 +9,7 @@ import numpy as np
 from gbviz.analysis.effects import waterfall
 from gbviz.modelling.model import Model
 from gbviz.present.panels import Panel, panel
-from gbviz.present.reporters import reporter_of
+from gbviz.present.tasks import task_of
 from gbviz.present.theme import DATA, FIT, INK, OTHER_CLASS, figure, line, literal
 from gbviz.present.ticks import names_axis
 from gbviz.present.words import count, number, value_of
@@ -29,7 +29,7 @@ def digits_to_show(size: float, change: float) -> int:
 def waterfall_panel(model: Model, m: int, x: np.ndarray, labels: Mapping[int, str]) -> Panel:
     """`labels` has, by feature, the row's own label where the model knows it only as a rare or a new one."""
     fall = waterfall(model, m, x, model.ensemble.start)
-    reporter, shown = reporter_of(model), fall.terms[:MOST_BARS]
+    task, shown = task_of(model), fall.terms[:MOST_BARS]
 
     def value(j: int) -> str:
         one = model.inputs[j]
@@ -57,8 +57,8 @@ def waterfall_panel(model: Model, m: int, x: np.ndarray, labels: Mapping[int, st
         "y": steps[1:-1],
         "marker": {"color": [RAISES if change > 0 else LOWERS for change in changes]},
     }
-    start, end = (reporter.amount(level, digits) for level in levels[[0, -1]])
-    texts = [start, *(reporter.step(a, b) for a, b in pairwise(levels)), end]
+    start, end = (task.amount(level, digits) for level in levels[[0, -1]])
+    texts = [start, *(task.step(a, b) for a, b in pairwise(levels)), end]
     rights = np.concatenate([levels[:1], np.maximum(levels[:-1], levels[1:]), levels[-1:]])
     words = {"type": "scatter", "mode": "text", "x": rights, "y": steps, "textposition": "middle right"}
     ends = {"type": "scatter", "mode": "markers", "x": levels[[0, -1]], "y": steps[[0, -1]]}
@@ -68,7 +68,7 @@ def waterfall_panel(model: Model, m: int, x: np.ndarray, labels: Mapping[int, st
         ends | {"marker": {"color": INK, "size": 11, "symbol": "diamond"}},
         words | {"text": [f"   {literal(text)}" for text in texts]},
     ]
-    along = reporter.waterfall_axis((levels.min(), levels.max() + 0.42 * np.ptp(levels)))
+    along = task.waterfall_axis((levels.min(), levels.max() + 0.42 * np.ptp(levels)))
     chart = figure(traces, along, names_axis(["Baseline", *names, "Prediction"]), hovermode=False)
     note = "Blue raises the prediction and orange lowers it. The parts sum to the prediction."
     return panel(f"Prediction at round {m:,}: {end}", chart, note, height=max(8 + 1.8 * len(steps), 22))

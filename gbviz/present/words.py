@@ -89,6 +89,11 @@ def percent(share: float, digits: int = 2) -> str:
     return f"{number(100 * share, digits)}%" if abs(share) >= 1e-4 or not share else "0.0%"
 
 
+def score(value: float) -> str:
+    """Such as R², which short of 1 does not read as 1."""
+    return f"{value:z.{4 if 0.9995 <= value < 1 else 3}f}".replace("-", "−")
+
+
 def capitalised(text: str) -> str:
     """Only our own "the" gets a capital: a user's name stays as it was typed."""
     return f"T{text[1:]}" if text.startswith("the ") else text

@@ -9,7 +9,7 @@ from gbviz.boosting.settings import CLASSIC_DEMO, SETTINGS, spell
 from gbviz.examples.samples import EXAMPLE_LABELS, TOY_NOISES, TOY_SIZES, example_file
 from gbviz.modelling.open_choices import TargetFacts
 from gbviz.modelling.spec import Example, File, Setup, Spec
-from gbviz.present.reporters import reporter_for
+from gbviz.present.tasks import task_for
 from gbviz.ui.place import MARK_INTERVALS
 from gbviz.ui.state import State
 from gbviz.ui.table import Table
@@ -72,7 +72,7 @@ def choose_roles(state: State, table: Table, spec: Spec, target: TargetFacts) ->
     columns = {name: name for name in table.frame}
     pick("Target", "target", columns, spec.target, set_target, help="The column to predict.")
     if spec.positive is not None:
-        every_class = reporter_for(spec.settings["loss"]).predicts_every_class
+        every_class = task_for(spec.settings["loss"]).predicts_every_class
         rest = " against the rest" if len(target.classes) > 2 and not every_class else ""
         pick(
             "Class in focus" if every_class else "Class to predict",

@@ -7,7 +7,7 @@ from gbviz.analysis.drivers import Drivers
 from gbviz.present.effects import effect_panels, effects_caption, finding_panel, large_effect_panel
 from gbviz.present.importance import importance_panel
 from gbviz.present.level_order import natural_order
-from gbviz.present.reporters import reporter_of
+from gbviz.present.tasks import task_of
 from gbviz.present.waterfall import LOWERS, RAISES, waterfall_panel
 from tests.present.results import assessed
 
@@ -37,13 +37,13 @@ def test_every_figure_is_valid_plotly(mixed, target, loss, learner):
     result = assessed(
         mixed, target, loss=loss, learner=learner, rounds=20, pairs=[("Age", "Size"), ("Day", "Age")]
     )
-    drivers, reporter = Drivers(result), reporter_of(result.model)
+    drivers, task = Drivers(result), task_of(result.model)
     for panel in (
         *effect_panels(drivers, drivers.terms),
         *(large_effect_panel(drivers, term) for term in drivers.terms[:3]),
         *(finding_panel(drivers, finding) for finding in drivers.findings),
-        *reporter.score_panels(result),
-        *reporter.score_panels(result, aggregated=True),
+        *task.score_panels(result),
+        *task.score_panels(result, aggregated=True),
         importance_panel(drivers, drivers.ranked),
         waterfall_panel(result.model, result.m, result.data.x[:, 0], {}),
     ):

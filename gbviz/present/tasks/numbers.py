@@ -1,27 +1,47 @@
 """Predicting a number."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
 
+from gbviz.analysis import measures
+from gbviz.analysis.assessment import Assessment, Gain
+from gbviz.analysis.predictions import COVERAGE, Predictions
+from gbviz.present import scores
+from gbviz.present.effect_scales import Change, EffectScale, PercentChange
+from gbviz.present.panels import Panel
 from gbviz.present.ranges import over_rounds, union, window
-from gbviz.present.tasks.task import Agreement, Shading, Task
+from gbviz.present.tasks.task import Agreement, PredictionColumn, Shading, Task, Yardstick
 from gbviz.present.theme import Limits, axis, guide, two_colour_dots, two_colour_map
 from gbviz.present.ticks import number_axis, ratio_axis
-from gbviz.present.words import name_and_unit, number, signed
+from gbviz.present.words import number, percent, score, signed
+
+LOW, HIGH = (f"{end} of {COVERAGE:.0%} range" for end in ("Low", "High"))
 
 
 class Number(Task):
+    can_be_forecast = True
+    can_be_set_beside_last_year = True
+
+    @property
+    def question(self) -> str:
+        return self.target.name
+
     @property
     def subject(self) -> str:
-        return name_and_unit(self.target.name)[0]
-
-    @property
-    def unit(self) -> str:
-        return name_and_unit(self.target.name)[1]
+        return self.name
 
     def amount(self, value: float, digits: int = 3) -> str:
+        if 1000 <= abs(value) < 10_000 and digits <= 4:  # to match larger ones in the same sentence
+            return f"{value:,.0f}".replace("-", "−") + self.unit
         return number(value, digits) + self.unit
+
+    def step(self, before: float, after: float) -> str:
+        return signed(after - before) + self.unit
+
+    def observed(self, output: int, value: str) -> str:
+        return f"{self.name} averages {value}"
 
     def change(self, size: float, digits: int = 2) -> str:
         return number(size, digits) + (" percentage points" if self.unit == "%" else self.unit)
@@ -37,6 +57,42 @@ class Number(Task):
         usual = np.ptp(np.quantile(actual[0, :: actual.size // 20_000 + 1], [0.1, 0.9])) or np.ptp(actual)
         return float(10 ** np.floor(np.log10(max(usual, 1e-290) / 1000)))
 
+    def yardsticks(self, threshold: float) -> list[Yardstick]:
+        typical = "Typical miss, large ones counting more"
+        return [
+            Yardstick("MAE", "Average miss", measures.mean_absolute, self.amount),
+            Yardstick("RMSE", typical, measures.root_mean_square, self.amount),
+            Yardstick("R²", "Share of the variation explained", measures.r_squared, score),
+        ]
+
+    def headline(self, result: Assessment) -> tuple[str, Gain]:
+        """A fall in a squared error would flatter."""
+        saved = result.misses_saved(result.guess[0])
+        return ("Average miss", saved) if saved.low > 0 else super().headline(result)
+
+    def in_practice(self, result: Assessment, threshold: float) -> str:
+        ours, guess = self.told_apart(*result.value(measures.mean_absolute))
+        return f"It misses by {ours} on average, against {guess}."
+
+    def score_panels(self, result: Assessment, aggregated: bool = False) -> list[Panel]:
+        if aggregated:
+            return [scores.grouped_agreement_panel(result)]
+        if result.data.series and result.data.tests_later_rows:
+            return [scores.forecasts_panel(result), scores.agreement_panel(result)]
+        return [scores.agreement_panel(result)]
+
+    @property
+    def own_scale(self) -> EffectScale:
+        return EffectScale(float(self.base[0]), self.unit.strip())
+
+    @property
+    def shared_scale(self) -> EffectScale:
+        return Change(0.0, self.unit.strip())
+
+    @property
+    def effects_legend(self) -> str:
+        return f"how far predicted {self.name} moves from its baseline of {self.amount(self.base[0])}"
+
     @property
     def effects_note(self) -> str:
         return f"What each adds to {self.target.name}."
@@ -46,6 +102,12 @@ class Number(Task):
 
     def effect_axis(self, title: str, limits: Limits) -> dict[str, Any]:
         return number_axis(title, limits)
+
+    def columns(self, predictions: Predictions, m: int) -> list[PredictionColumn]:
+        names = f"{self.target.prediction_name} (round {m})", LOW, HIGH
+        values = predictions.predicted, *(predictions.bounds or ())
+        parts = zip(names, ("Predicted", "Likely from", "to"), values, strict=False)
+        return [PredictionColumn(*part, "number") for part in parts]
 
     def limits(self, actual: np.ndarray, predicted: np.ndarray) -> Limits:
         return union(window(actual[0]), over_rounds(predicted))
@@ -79,6 +141,22 @@ class Amount(Number):
     def score_note(self) -> str:
         return f"F is the {self.model.family.score_name}."
 
+    def step(self, before: float, after: float) -> str:
+        return f"{super().step(before, after)} ({signed(100 * (after / before - 1), 2)}%)" if before else ""
+
+    def yardsticks(self, threshold: float) -> list[Yardstick]:
+        meaning, spell = "Misses as a share of the amounts", partial(percent, digits=3)
+        return [Yardstick("WAPE", meaning, measures.percentage_error, spell), *super().yardsticks(threshold)]
+
+    @property
+    def shared_scale(self) -> EffectScale:
+        return PercentChange(0.0)
+
+    @property
+    def effects_legend(self) -> str:
+        baseline = self.amount(self.base[0])
+        return f"by what percentage predicted {self.name} differs from its baseline of {baseline}"
+
     @property
     def effects_note(self) -> str:
         return f"How much each raises or lowers {self.subject}."
@@ -88,6 +166,36 @@ class Amount(Number):
 
     def effect_axis(self, title: str, limits: Limits) -> dict[str, Any]:
         return ratio_axis(title, limits, _percent)
+
+
+class Percentile(Number):
+    can_be_set_beside_last_year = False
+
+    @property
+    def level(self) -> float:
+        return self.model.settings.quantile
+
+    @property
+    def question(self) -> str:
+        return f"the level of {self.name} that {percent(self.level, 3)} of rows stay under"
+
+    def yardsticks(self, threshold: float) -> list[Yardstick]:
+        meaning = f"Rows at or under the prediction: {percent(self.level, 3)} is the aim"
+        pinball = partial(measures.pinball, level=self.level)
+        return [
+            Yardstick("Coverage", meaning, measures.coverage, partial(percent, digits=3)),
+            Yardstick("Pinball loss", "Misses, weighed by their side", pinball, self.amount),
+        ]
+
+    def headline(self, result: Assessment) -> tuple[str, Gain]:
+        return self.model.family.error_name, result.loss_saved
+
+    def in_practice(self, result: Assessment, threshold: float) -> str:
+        covered, aim = percent(result.value(measures.coverage)[0]), percent(self.level, 3)
+        return f"{covered} of rows are at or under its prediction, and the aim is {aim}."
+
+    def score_panels(self, result: Assessment, aggregated: bool = False) -> list[Panel]:
+        return [scores.coverage_panel(result, self.level)]
 
 
 def _percent(ratio: float) -> str:

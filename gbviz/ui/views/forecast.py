@@ -12,7 +12,8 @@ from gbviz.modelling.evidence import AtRound
 from gbviz.modelling.features import encode_table
 from gbviz.modelling.inputs import DAY
 from gbviz.present.forecast import forecast_panel, members
-from gbviz.present.predictions import beside, prediction_columns
+from gbviz.present.predictions import beside, prediction_table
+from gbviz.present.tasks import task_of
 from gbviz.present.verdict import forecast_warning
 from gbviz.present.words import count, listed
 from gbviz.tables.download import form_of
@@ -26,7 +27,7 @@ from gbviz.ui.views.results import assessment_of
 
 
 def is_offered(run: Run) -> bool:
-    return run.data.series is not None and not run.model.classes
+    return run.data.series is not None and task_of(run.model).can_be_forecast
 
 
 def is_ahead(run: Run, predictions: Predictions) -> bool:
@@ -68,7 +69,7 @@ def draw(state: State, run: Run, at: AtRound) -> None:
                 (future, periods, at.m),
                 lambda: predict_new(model, at.m, encode_table(model.columns, rows), ranges),
             )
-            table = beside(rows[[future.date, *future.keys]], prediction_columns(predictions))
+            table = beside(rows[[future.date, *future.keys]], prediction_table(predictions))
             download("Download the forecast", "forecast", lambda: table)
     if needed:
         names = listed([f"“{name}”" for name in needed], 6)
@@ -86,9 +87,7 @@ def draw(state: State, run: Run, at: AtRound) -> None:
         say(warning, "warning")
     chart(run, predictions)
     shown, own = table.head(A_PAGE), 1 + len(future.keys)
-    formats = dict(
-        zip(shown.columns[own:], prediction_formats(predictions, shown.iloc[:, own:]), strict=True)
-    )
+    formats = dict(zip(shown.columns[own:], prediction_formats(predictions), strict=True))
     if not (series.dates % DAY).any():
         formats[future.date] = st.column_config.DateColumn(format="YYYY-MM-DD")
     st.dataframe(

@@ -12,7 +12,7 @@ from gbviz.present import verdict
 from gbviz.present.advice import advise
 from gbviz.present.caveats import about_groups, about_weights
 from gbviz.present.panels import Panel
-from gbviz.present.reporters import reporter_of
+from gbviz.present.tasks import task_of
 from gbviz.ui import dashboards
 from gbviz.ui.cache import remember
 from gbviz.ui.fitting import rivals_of, run_of
@@ -26,7 +26,7 @@ PANEL_ROOM = 38  # lines of text, shared by the charts
 
 
 def draw(state: State, run: Run, m: int) -> None:
-    result, reporter, key = assessment_of(run, m), reporter_of(run.model), (run.id, m)
+    result, task, key = assessment_of(run, m), task_of(run.model), (run.id, m)
     threshold = state.place.threshold / 100
     say(
         verdict.in_practice(result, threshold),
@@ -45,14 +45,14 @@ def draw(state: State, run: Run, m: int) -> None:
             " ".join(verdict.how_tested(result) + about_groups(state.spec) + about_weights(state.spec)),
             "muted",
         )
-        if reporter.has_threshold:
+        if task.has_threshold:
             _threshold(state.place)
-        if reporter.labels:
+        if task.labels:
             grid(*verdict.confusion_table(result, threshold))
     with right:
 
         def panels() -> list[Panel]:
-            made = reporter.score_panels(result)
+            made = task.score_panels(result)
             return [replace(one, height=min(PANEL_ROOM / len(made), 30)) for one in made]
 
         dashboards.charts("score charts", key, panels, 1)

@@ -10,7 +10,7 @@ from gbviz.analysis.assessment import RANGE_COVERAGE
 from gbviz.analysis.drivers import Drivers
 from gbviz.modelling.features import LARGEST, Feature
 from gbviz.present.findings import twins_note
-from gbviz.present.reporters import reporter_of
+from gbviz.present.tasks import task_of
 from gbviz.present.waterfall import digits_to_show, waterfall_panel
 from gbviz.present.words import value_of
 from gbviz.tables.labels import label_text
@@ -89,26 +89,26 @@ def _typed(feature: Feature, cell: Any) -> str | float | None:
 
 
 def _outcome(drivers: Drivers, row: int, before: np.ndarray, after: np.ndarray, is_changed: bool) -> str:
-    model, result, reporter = drivers.model, drivers.assessment, reporter_of(drivers.model)
+    model, result, task = drivers.model, drivers.assessment, task_of(drivers.model)
     first, second = (model.family.predict(model.score(model.expand(x), drivers.m)) for x in (before, after))
-    was, now, likeliest = first[model.focus], second[model.focus], reporter.likeliest(second[:, 0])
+    was, now, likeliest = first[model.focus], second[model.focus], task.likeliest(second[:, 0])
     digits, likely = digits_to_show(now[0], now[0] - was[0]) if is_changed else 3, ""
     if ranges := result.at.ranges:
         low, high = (end[0] for end in ranges.around(now, after, RANGE_COVERAGE))
         digits = max(digits, digits_to_show(now[0], high - low))
-        likely = f", likely {reporter.amount(low, digits)} to {reporter.amount(high, digits)}"
+        likely = f", likely {task.amount(low, digits)} to {task.amount(high, digits)}"
     digits, name = min(digits, 8), model.target.prediction_name
     if is_changed:
-        amounts = reporter.amount(was[0], digits), reporter.amount(now[0], digits)
+        amounts = task.amount(was[0], digits), task.amount(now[0], digits)
         return (
             f"{name}: before {amounts[0]}, after {amounts[1]}{likely}. "
-            f"The change is {reporter.step(was[0], now[0])}. {likeliest}"
+            f"The change is {task.step(was[0], now[0])}. {likeliest}"
         ).strip()
     actual = drivers.run.table[model.target.name].iloc[row]
-    notes = [f"{name}: {reporter.amount(now[0], digits)}{likely}."]
+    notes = [f"{name}: {task.amount(now[0], digits)}{likely}."]
     tested = np.flatnonzero(result.data.positions[result.rows] == row)
     if result.is_tested and len(tested) and result.data.trained.all():
-        unseen = reporter.amount(result.predicted[model.focus, tested[0]], digits)
+        unseen = task.amount(result.predicted[model.focus, tested[0]], digits)
         notes.append(f"A run that did not train on this row gave {unseen}.")
     notes += [likeliest, f"The actual value is {'missing' if pd.isna(actual) else label_text(actual)}."]
     return " ".join(filter(None, notes))

@@ -1,5 +1,7 @@
 """In Predict: all rows in order, with their reasons. A click on one opens its waterfall."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -9,6 +11,7 @@ import streamlit as st
 from gbviz.analysis.predictions import COVERAGE, Predictions
 from gbviz.modelling.spec import File
 from gbviz.present.predictions import HIGHEST, IN_PLACE, Listing, prediction_columns
+from gbviz.present.tasks import task_of
 from gbviz.present.waterfall import waterfall_panel
 from gbviz.present.words import count
 from gbviz.tables.download import form_of
@@ -48,8 +51,7 @@ def draw(listing: Listing, file: File, place: Place | None, in_place: bool = Fal
         _table(listing, found[start : start + A_PAGE])
     else:
         say(f"No row matches “{search}”.")
-    positive, rows = listing.predictions.model.positive, count(len(listing.cells), "row")
-    raised = "the prediction" if positive is None else f"the chance of “{positive}”"
+    raised, rows = task_of(listing.predictions.model).prediction, count(len(listing.cells), "row")
     notes = [
         f"Click a row to see how it adds up. ▲ raises {raised} and ▼ lowers it: associations, not causes.",
         f"The download has all {rows}, {'ranked' if place else 'each in its place'}.",
@@ -64,20 +66,16 @@ def draw(listing: Listing, file: File, place: Place | None, in_place: bool = Fal
         _waterfall(listing, row, place)
 
 
-def prediction_formats(predictions: Predictions, table: pd.DataFrame) -> list[Any]:
-    """How to show each column of `prediction_columns`, under a name that leaves room for the others."""
-    model = predictions.model
-    if model.classes:
-        several = len(model.classes) > 2
-        bars = [
-            st.column_config.ProgressColumn(f"Chance of {label}", format="%.1f%%", min_value=0, max_value=100)
-            for label in (model.classes if several else [model.positive])
-        ]
-        return [st.column_config.TextColumn("Likeliest"), *bars] if several else bars
+def prediction_formats(predictions: Predictions) -> list[Any]:
+    """How to show each of `prediction_columns`. Chances are to be given in percent."""
     spread = np.nanstd(predictions.predicted) or np.nanmax(np.abs(predictions.predicted)) or 1
     decimals = int(np.clip(2 - np.floor(np.log10(spread)), 0, 12))
-    labels = ["Predicted", "Likely from", "to"][: table.shape[1]]
-    return [st.column_config.NumberColumn(label, format=f"%,.{decimals}f") for label in labels]
+    formats: dict[str, Callable[[str], Any]] = {
+        "number": partial(st.column_config.NumberColumn, format=f"%,.{decimals}f"),
+        "chance": partial(st.column_config.ProgressColumn, format="%.1f%%", min_value=0, max_value=100),
+        "label": st.column_config.TextColumn,
+    }
+    return [formats[column.kind](column.heading) for column in prediction_columns(predictions)]
 
 
 def _table(listing: Listing, rows: np.ndarray) -> None:
@@ -108,10 +106,8 @@ def _page(listing: Listing, rows: np.ndarray) -> tuple[pd.DataFrame, dict[str, A
         columns.append((plain(listing.identifier), cells[listing.identifier].array))
     else:
         columns.append((plain("Row in file"), listing.reading.rows[rows]))
-    added = prediction_columns(predictions).iloc[rows]
-    for format, (_, column) in zip(prediction_formats(predictions, added), added.items(), strict=True):
-        is_chance = predictions.model.classes and column.dtype.kind == "f"
-        columns.append((format, (100 * column if is_chance else column).array))
+    for format, added in zip(prediction_formats(predictions), prediction_columns(predictions), strict=True):
+        columns.append((format, 100 * added.values[rows] if added.kind == "chance" else added.values[rows]))
     if listing.actual:
         columns.append((plain("Actual"), cells[listing.actual].array))
     if 0 < predictions.trained_on.sum() < len(predictions.by):

@@ -13,8 +13,8 @@ from gbviz.modelling import saved_work
 from gbviz.modelling.model_file import to_json
 from gbviz.player.replay import replay_html
 from gbviz.player.summary import summary_html
-from gbviz.present.reporters import reporter_of
 from gbviz.present.snippet import snippet
+from gbviz.present.tasks import task_of
 from gbviz.tables.export import to_csv
 from gbviz.ui.files import work_of
 from gbviz.ui.place import TEXT_LENGTH
@@ -28,7 +28,7 @@ from gbviz.ui.widgets import bound, setter
 def draw(state: State, run: Run, m: int) -> None:
     model, file, place, work = run.model, state.setup.file, state.place, work_of(state)
     result, reading = assessment_of(run, m), table_of(state.setup).reading
-    usual_title = reporter_of(model).title
+    usual_title = task_of(model).title
     title, threshold = place.title.strip() or usual_title, place.threshold / 100
     left, right = st.columns(2, gap="large")
     with left:
