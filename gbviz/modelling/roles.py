@@ -76,7 +76,7 @@ def _is_named_as_identifier(name: str) -> bool:
     *first, last = _words(name)
     if name.rstrip().endswith("#"):
         return not last.endswith("s") and last not in TIME_WORDS
-    if last in ("id", "uid", "sku") or name.endswith("编号"):
+    if last in ("id", "uid", "sku") or last.endswith(("编号", "nummer")):
         return True
     thing = NUMBERED_THINGS.match("".join([*first[-1:], last]))
     return thing is not None and thing.string[thing.end() :] in (
@@ -115,12 +115,13 @@ def guess_target(table: pd.DataFrame) -> str:
         else:
             suits = kind_of(column) == "number" and column.nunique() > 1
             is_time = suits and _are_years(column.dropna().to_numpy())
+        is_event = suits and column.nunique() == 2 and any(map(EVENTS.match, words))
         return (
             suits,
             why_unusable(name, column) is None,
             column.count() > len(column) / 2,
             not is_time,
-            bool(words & TARGET_WORDS) or (suits and column.nunique() == 2 and any(map(EVENTS.match, words))),
+            bool(words & TARGET_WORDS) or (is_event and column.value_counts().min() > len(column) / 1000),
             bool(words & AMOUNT_WORDS),
             words.isdisjoint({"years", "months", "age", "tenure"}),  # which describe a row more often
         )

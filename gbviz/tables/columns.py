@@ -10,6 +10,7 @@ import pyarrow as pa
 from gbviz.tables.affixes import CURRENCY
 from gbviz.tables.categories import RESPELT, read_category
 from gbviz.tables.cells import Cells, Distinct, matches, narrow, sample, trim
+from gbviz.tables.codes import AS_CODES, are_codes
 from gbviz.tables.dates import (
     IN_UTC,
     YEAR_POINT_MONTH,
@@ -102,6 +103,9 @@ def parse_cells(cells: Cells, format: ColumnFormat, name: str = "") -> Parsed:
 def _parse_text(cells: Cells, format: ColumnFormat, name: str) -> Parsed:
     if format.kind is None and _are_months(cells):
         format = replace(format, kind="date")
+    if format.kind is None and are_codes(cells, name):
+        codes = _parse_distinct(Distinct.of(cells), replace(format, kind="category"))
+        return replace(codes, remarks={AS_CODES: ""} | codes.remarks)
     parsed = None
     if format.kind in (None, "number") and format.decimal != ",":
         parsed = plain_numbers(cells)

@@ -21,6 +21,7 @@ RNG = np.random.default_rng(0)
         ("Invoice #", RNG.integers(500, 510, 60), "identifier"),
         ("Customer ID", RNG.integers(500, 510, 60), "identifier"),
         ("OrderNumber", RNG.integers(500, 510, 60), "identifier"),
+        ("Kundennummer", RNG.integers(500, 510, 60), "identifier"),
         ("# of rooms", RNG.integers(1, 9, 60), None),
         ("Paid", RNG.integers(1, 9, 60), None),
         ("Order", [f"A-{k}" for k in range(60)], "identifier"),
@@ -62,6 +63,8 @@ def test_an_event_of_two_classes_is_a_likelier_target_than_the_last_column():
         {"Attrition": answers, "OverTime": answers, "YearsWithCurrManager": RNG.integers(0, 9, 30)}
     )
     assert guess_target(table) == "Attrition"
+    once = pd.DataFrame({"Delinquent": np.arange(2000) // 1999, "Rate": RNG.random(2000)})
+    assert guess_target(once) == "Rate"
     assert guess_target(table.set_axis(["Garage", "Furnished", "Rent"], axis=1)) == "Rent"
 
 

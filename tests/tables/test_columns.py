@@ -199,3 +199,32 @@ def test_label_key_and_text():
     assert label_key("1.") != label_key("1")
     cells = [3.0, np.float32(0.1), True, " a ", 1e300, pd.Timestamp("2024-01-02")]
     assert [label_text(cell) for cell in cells] == ["3", "0.1", "True", "a", "1e+300", "2024-01-02"]
+
+
+@pytest.mark.parametrize(
+    ("name", "cells"),
+    [
+        ("Part", ["94E5", "12E3", "1204"]),
+        ("Contact", ["+447700900123", "+44 7700 900456", "07700900789"]),
+        ("Work phone", ["4155550100", "4155550199"]),
+        ("Billing ZIP", ["02134", "94107"]),
+        ("postal_code", ["2134", "94107"]),
+    ],
+)
+def test_codes_stay_labels(name, cells):
+    assert values([*cells, "n/a"], name=name) == [*cells, None]
+
+
+@pytest.mark.parametrize(
+    ("name", "cells", "expected"),
+    [
+        ("Mobile", ["1200", "35000"], [1200, 35000]),
+        ("Phone calls", ["120", "350"], [120, 350]),
+        ("Unzip", ["120", "350"], [120, 350]),
+        ("Amount", ["0000012500", "0123456789"], [12500, 123456789]),
+        ("Ohms", ["10E3", "4.7E3"], [10000, 4700]),
+        ("Cells", ["1E5", "2E6"], [1e5, 2e6]),
+    ],
+)
+def test_amounts_that_resemble_codes_are_numbers(name, cells, expected):
+    assert values(cells, name=name) == expected
