@@ -63,8 +63,7 @@ def contrast(column: Column, effect: np.ndarray, y: np.ndarray, w: np.ndarray) -
 def _along_values(
     column: Column, effect: np.ndarray, y: np.ndarray, w: np.ndarray
 ) -> tuple[Contrast | None, float]:
-    """The best contrast among rows that have a value, "
-    "and the sum of squares of the effect that it accounts for."""
+    """The best contrast among rows that have a value, and how much of the effect it accounts for."""
     values = column.values
     if not len(values):
         return None, 0

@@ -12,6 +12,12 @@ MOST_PERIODS = 1000
 MOST_ROWS = 500_000
 
 
+def needed(model: Model, series: Series, m: int) -> list[str]:
+    """The features that have a part in round m, and whose future only the user knows."""
+    used = {model.inputs[j].source for term in model.ensemble.terms(m) for j in term}
+    return [model.features[j] for j in sorted(used - {series.date, *series.keys})]
+
+
 class Future:
     def __init__(self, table: pd.DataFrame, data: Dataset, series: Series) -> None:
         self.data, self.series = data, series
@@ -34,11 +40,6 @@ class Future:
             np.clip(round(YEAR / self.series.spacing), 5 if self.series.spacing > YEAR / 3 else 1, 90)
         )
         return min(a_year, len(self.series.dates) // 2, self.most_periods)
-
-    def needed(self, model: Model, m: int) -> list[str]:
-        """The features that have a part in round m, and whose future only the user knows."""
-        used = {model.inputs[j].source for term in model.ensemble.terms(m) for j in term}
-        return [model.features[j] for j in sorted(used - {self.series.date, *self.series.keys})]
 
     def rows(self, periods: int) -> pd.DataFrame:
         """The next dates for each series, with every other feature empty."""

@@ -20,6 +20,7 @@ from gbviz.tables.labels import match_labels
 
 COVERAGE = 0.8
 REASONS = 3
+SLIGHT = 0.05  # of a row's largest reason; smaller ones are mostly noise
 
 
 class Predictor(NamedTuple):
@@ -105,7 +106,8 @@ class Predictions:
                 order = np.argsort(-np.abs(pushes), axis=0, kind="stable")[:REASONS]
                 largest = np.take_along_axis(pushes, order, axis=0)
                 places = np.array([terms.index(term) for term in parts])[order]
-                picks[: len(order), block] = np.where(np.abs(largest) > 0.01 * np.abs(largest[0]), places, -1)
+                is_said = np.abs(largest) > SLIGHT * np.abs(largest[0])
+                picks[: len(order), block] = np.where(is_said, places, -1)
                 raises[: len(order), block] = largest > 0
         return Reasons(terms, picks, raises)
 

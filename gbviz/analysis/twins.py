@@ -60,9 +60,8 @@ def smoother(values: np.ndarray, points: np.ndarray, is_category: bool) -> np.nd
     if is_category or not known.any():
         return weights
     offsets = values[known] - points[asked, None]
-    reach = np.quantile(np.abs(offsets), NEIGHBOURS, axis=1, keepdims=True) + 0.02 * (
-        np.ptp(values[known]) or 1
-    )
+    usual = np.ptp(np.quantile(values[known], [0.1, 0.9])) or np.ptp(values[known]) or 1
+    reach = np.quantile(np.abs(offsets), NEIGHBOURS, axis=1, keepdims=True) + 0.025 * usual
     offsets /= reach
     near = (1 - offsets**2).clip(0)
     near /= near.sum(axis=1, keepdims=True)

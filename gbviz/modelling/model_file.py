@@ -131,7 +131,9 @@ def _model(record: dict[str, Any]) -> ModelParts:
     family = FAMILIES[settings.loss](**parameters)
     target = Target(**record["target"] | {"classes": tuple(record["target"]["classes"])})
     require(all(isinstance(text, str) for text in (target.name, *target.classes, record["stopped"] or "")))
-    require(target.positive in target.classes if family.for_classes else target == Target(target.name))
+    require(isinstance(target.unit, str | None))
+    is_number = target.positive is None and not target.classes
+    require(target.positive in target.classes if family.for_classes else is_number)
     outputs = len(family.encode(np.zeros(1), 0, len(target.classes)))
     require(not family.for_classes or len(set(target.classes)) == len(target.classes) == max(outputs, 2))
 

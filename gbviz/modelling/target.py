@@ -8,7 +8,7 @@ import pandas as pd
 from gbviz.errors import InputError
 from gbviz.modelling.features import LARGEST, kind_of
 from gbviz.tables.columns import convert
-from gbviz.tables.formats import ColumnFormat
+from gbviz.tables.formats import ColumnFormat, formats_of
 from gbviz.tables.labels import label_key, label_text, match_labels
 
 MAX_CLASSES = 100
@@ -20,6 +20,7 @@ class Target:
     name: str
     positive: str | None = None  # the class being predicted; None for a number
     classes: tuple[str, ...] = ()  # those told apart; for one against the rest, it and "not <positive>"
+    unit: str | None = None  # that a number's cells were written in
 
     @property
     def negative(self) -> str | None:
@@ -53,6 +54,10 @@ def check_target(name: str, typed: pd.Series) -> None:
         raise InputError(
             f"“{name}” has {distinct:,} different labels, too many to be classes. Pick another target."
         )
+
+
+def number_target(name: str, typed: pd.Series) -> Target:
+    return Target(name, unit=formats_of(typed).get(name, ColumnFormat()).unit)
 
 
 def holds_classes(typed: pd.Series) -> bool:

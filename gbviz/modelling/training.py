@@ -24,7 +24,14 @@ from gbviz.modelling.defaults import loss_for_numbers
 from gbviz.modelling.evidence import Evidence
 from gbviz.modelling.features import find_columns, kind_of
 from gbviz.modelling.model import Model
-from gbviz.modelling.target import MAX_CLASSES, Target, check_target, encode_classes, holds_classes
+from gbviz.modelling.target import (
+    MAX_CLASSES,
+    Target,
+    check_target,
+    encode_classes,
+    holds_classes,
+    number_target,
+)
 from gbviz.tables.columns import convert
 from gbviz.tables.labels import label_text
 
@@ -188,4 +195,4 @@ def _encode_target(name: str, column: pd.Series, loss: str, positive: object) ->
         )
     if positive is not None:
         raise InputError(f"The {loss} loss predicts a number, not a class. Leave `positive` out.")
-    return Target(name), column.to_numpy(float)
+    return number_target(name, column), column.to_numpy(float)

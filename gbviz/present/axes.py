@@ -20,6 +20,8 @@ FINE = 64  # points; on a coarser curve, pieces get none of their own
 class FeatureAxis:
     """Encoded values become positions: levels sit at their codes, missing values at the far end."""
 
+    note = ""
+
     def __init__(
         self,
         feature: Feature,
@@ -64,13 +66,13 @@ class FeatureAxis:
         return placed
 
     def place(self, values: np.ndarray, spread: bool = False, aside: float = 0) -> Any:
-        """Positions as Plotly needs them. It would shift dates given as numbers by the viewer's time zone."""
-        placed = self.positions(values, spread) + aside * self.slot
-        return (
-            np.datetime_as_string(placed.astype("datetime64[ms]")).tolist()
-            if self.feature.is_date
-            else placed
-        )
+        return self.plotted(self.positions(values, spread) + aside * self.slot)
+
+    def plotted(self, positions: np.ndarray) -> Any:
+        """As Plotly needs them. It would shift dates given as numbers by the viewer's time zone."""
+        if self.feature.is_date:
+            return np.datetime_as_string(positions.astype("datetime64[ms]")).tolist()
+        return positions
 
     def cells(self, count: int) -> tuple[np.ndarray, np.ndarray]:
         """The centres of equal cells that cover the axis, and the value that each stands for."""
@@ -86,6 +88,10 @@ class FeatureAxis:
             spelt = {x: literal(value_of(self.feature, x), 30) for x in np.unique(values[~np.isnan(values)])}
             text = [spelt.get(x, "missing") for x in values.tolist()]
             return {"text": text, "hovertemplate": "%{text}: %{y:.4~g}<extra></extra>"}
+        return {}
+
+    def curve_hover(self) -> dict[str, Any]:
+        """Trace options for a line over `curve`."""
         return {}
 
     def function(
@@ -123,7 +129,7 @@ class FeatureAxis:
         )
 
     def layout(self, titled: bool = True) -> dict[str, Any]:
-        limits = list(self.place(np.array(self.limits)))
+        limits = list(self.plotted(np.array(self.limits)))
         layout = axis(self.feature.name if titled else "", range=limits, zeroline=False)
         if self.feature.is_category:
             marks = self.marks[by_halving(range(len(self.marks)))[:MOST_LABELS]]

@@ -7,7 +7,7 @@ import numpy as np
 from gbviz.analysis.run import Run
 from gbviz.boosting.terms.conditions import Condition
 from gbviz.modelling.inputs import DAY, MONTHS, Input
-from gbviz.present.words import listed, name_and_unit, value_of
+from gbviz.present.words import in_unit, listed, name_and_unit, value_of
 
 TIME_UNITS = (DAY, 3_600_000, 60_000, 1000, 1)
 CYCLE_UNITS = {"time of year": (1,), "time of day": (1, 1 / 4, 1 / 60, 1 / 3600)}
@@ -28,7 +28,8 @@ class ConditionWriter:
         """As it stands in a sentence, and its unit."""
         source = self.run.data.features[one.source]
         if one.part in (None, "trend"):
-            return (source.name, "") if one.is_date or one.is_category else name_and_unit(source.name)
+            is_number = not (one.is_date or one.is_category)
+            return name_and_unit(source.name, source.format.unit) if is_number else (source.name, "")
         only_date = sum(feature.is_date for feature in self.run.data.features) == 1
         return f"the {one.part}" if only_date else f"the {one.part} of {source.name}", ""
 
@@ -53,21 +54,21 @@ def _stretch(feature: Input, distinct: np.ndarray, condition: Condition, unit: s
         return ""
     inside = distinct[first:end]
     if len(inside) <= 2 and len(inside) < len(distinct) and all(_is_short(feature, x) for x in inside):
-        return " or ".join(_spoken(feature, x) for x in inside) + unit
+        return in_unit(" or ".join(_spoken(feature, x) for x in inside), unit)
     low = _spoken(feature, _roundest(feature, distinct[first], distinct[first - 1])) if first else ""
     high = (
         _spoken(feature, _roundest(feature, distinct[end - 1], distinct[end])) if end < len(distinct) else ""
     )
     if low and high:
-        return f"between {low} and {high}{unit}"
+        return in_unit(f"between {low} and {high}", unit)
     if (feature.is_date or feature.part) and (low or high):
         return f"{low} or later" if low else f"{high} or earlier"
     if low:
         below = _spoken(feature, _roundest(feature, distinct[first - 1], distinct[first]))
-        return f"above {below}{unit}" if len(below) < len(low) else f"at least {low}{unit}"
+        return in_unit(f"above {below}" if len(below) < len(low) else f"at least {low}", unit)
     if high:
         above = _spoken(feature, _roundest(feature, distinct[end], distinct[end - 1]))
-        return f"under {above}{unit}" if len(above) < len(high) else f"at most {high}{unit}"
+        return in_unit(f"under {above}" if len(above) < len(high) else f"at most {high}", unit)
     return "not missing"
 
 

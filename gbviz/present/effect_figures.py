@@ -75,15 +75,16 @@ def curves_figure(
     effect_axis: dict[str, Any],
 ) -> Figure:
     along, cut = sketch.along, len(sketch.along.curve)
-    x, ends = along.place(along.curve), along.place(np.array(along.limits))
+    x, ends = along.place(along.curve), along.plotted(np.array(along.limits))
     traces = [_density(along, drivers.data.x[drivers.read_as(sketch.term)[0]])]
     if no_effect := sketch.scale.no_effect:
         traces.append(guide(ends, [no_effect, no_effect]))
+    hover = along.curve_hover()
     for curve in sketch.curves:
         level, is_sound = curve.level[:cut], curve.rows[:cut] >= FEW_ROWS
         traces += _band(along, curve, np.isfinite(level), 0.06) + _band(along, curve, is_sound, 0.13)
-        traces.append(line(x, level, tint(curve.colour, 0.35), width=2))
-        traces.append(line(x, np.where(is_sound, level, np.nan), curve.colour, curve.name, 2.6))
+        traces.append(line(x, level, tint(curve.colour, 0.35), width=2, **hover))
+        traces.append(line(x, np.where(is_sound, level, np.nan), curve.colour, curve.name, 2.6, **hover))
         if len(along.marks):
             missing = slice(cut, None)
             traces.append(
@@ -102,7 +103,7 @@ def curves_figure(
     for k, (curve, found) in enumerate(zip(sketch.curves, observed, strict=False)):
         traces.append(
             _observed_marks(
-                along.place(found.x),
+                along.plotted(found.x),
                 found.y,
                 found.rows,
                 curve.colour if len(observed) > 1 else INK,
@@ -130,7 +131,7 @@ def _density(along: FeatureAxis, values: np.ndarray) -> Trace:
     centres, rows = np.unique(positions, return_counts=True)
     if len(centres) > 40 or rows.min() < LEAST_OBSERVED:
         centres, rows = along.cells(36)[0], np.histogram(positions, 36, along.limits)[0]
-    bars = {"type": "bar", "x": along.place(centres), "y": rows / max(rows.max(), 1), "yaxis": "y2"}
+    bars = {"type": "bar", "x": along.plotted(centres), "y": rows / max(rows.max(), 1), "yaxis": "y2"}
     return bars | {"width": (high - low) / 40, "marker": {"color": tint(DATA, 0.3)}, "hoverinfo": "skip"}
 
 

@@ -22,6 +22,7 @@ from gbviz.present.effect_figures import (
 from gbviz.present.effect_scales import EffectScale
 from gbviz.present.findings import twins_note
 from gbviz.present.level_order import natural_order
+from gbviz.present.log_axis import LogAxis, is_crowded
 from gbviz.present.panels import TALL, Panel, columns_for, panel
 from gbviz.present.tasks import task_of
 from gbviz.present.tasks.task import Output
@@ -70,7 +71,7 @@ def finding_panel(drivers: Drivers, finding: Finding) -> Panel:
     if not sketch.curves[0].name:
         sketch.curves[0] = sketch.curves[0]._replace(name="Model", colour=FIT)
     made = _panel(drivers, sketch, _observed(drivers, sketch, outputs), [], 13)
-    made.charts[0].note, made.swatch = _levels_note(sketch), None
+    made.charts[0].note, made.swatch = _axis_note(sketch), None
     return made
 
 
@@ -123,12 +124,12 @@ def _note(drivers: Drivers, sketch: Sketch) -> str:
         )
     else:
         notes.append(twins_note(drivers, drivers.sources(term)[0]))
-    return " ".join(filter(None, [*notes, _levels_note(sketch)]))
+    return " ".join(filter(None, [*notes, _axis_note(sketch)]))
 
 
-def _levels_note(sketch: Sketch) -> str:
+def _axis_note(sketch: Sketch) -> str:
     shown, levels = np.isfinite(sketch.points).sum(), len(sketch.along.feature.levels)
-    return f"The commonest {shown} of {count(levels, 'level')}." if shown < levels else ""
+    return f"The commonest {shown} of {count(levels, 'level')}." if shown < levels else sketch.along.note
 
 
 def _sketch(
@@ -138,6 +139,8 @@ def _sketch(
     along = feature_axis(drivers.run, j, 120)
     if not along.feature.is_category and len(values := drivers.run.regions.distinct(j)) <= FEW_VALUES:
         along.draw_only_at(values)
+    elif is_crowded(along, drivers.data.x[j]):
+        along = LogAxis(along, drivers.data.x[j])
     points = _commonest(drivers.data.x[j], most_levels) if along.feature.is_category else along.grid
     if other:
         by = drivers.data.inputs[other[0]]

@@ -60,6 +60,5 @@ def noise_note(drivers: Drivers) -> str:
         return ""
     # A column can go with the target and still add nothing, so the note must not call it unrelated.
     beyond = " to the other features" if len(names) < len(drivers.model.features) else ""
-    return (
-        f"What {listed(names, 6)} {'adds' if len(names) == 1 else 'add'}{beyond} cannot be told from noise."
-    )
+    adds = f"{listed(names, 6)} {'adds' if len(names) == 1 else 'add'}{beyond}"
+    return f"What {adds} cannot be told from noise. That is no proof of no effect."

@@ -12,12 +12,15 @@ _SEQUENCES = (
     WEEKDAYS[6:] + WEEKDAYS[:6],
     MONTHS,
     ("Spring", "Summer", "Autumn", "Fall", "Winter"),
-    ("Low", "Medium", "High"),
+    ("None", "Very low", "Low", "Normal", "Medium", "Moderate", "High", "Very high", "Urgent", "Critical"),
+    ("Small", "Medium", "Large"),
+    ("Very poor", "Poor", "Fair", "Average", "Good", "Very good", "Excellent"),
+    ("Strongly disagree", "Disagree", "Neutral", "Agree", "Strongly agree"),
 )
 
 
 def natural_order(labels: Sequence[str]) -> list[int] | None:
-    """For days, months, seasons, sizes, and labels that differ in their numbers."""
+    """For days, months, seasons, grades, and labels that differ in their numbers."""
     words = [label.casefold().rstrip(".") for label in labels]
     for sequence in _SEQUENCES:
         places = [

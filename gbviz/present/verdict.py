@@ -8,6 +8,7 @@ import numpy as np
 from gbviz.analysis import measures
 from gbviz.analysis.advice import Lead, lead
 from gbviz.analysis.assessment import RANGE_COVERAGE, Assessment
+from gbviz.analysis.forecast import needed
 from gbviz.modelling.dataset import Dataset
 from gbviz.present.rounds import RUN_LETTERS
 from gbviz.present.tasks import task_of
@@ -142,6 +143,8 @@ def how_tested(result: Assessment) -> list[str]:
         )
     if not data.tests_later_rows and any(feature.is_date for feature in data.features):
         notes.append("The tested rows lie between others in time, so this is not the score of a forecast.")
+    if data.series and data.tests_later_rows and (given := needed(result.model, data.series, result.m)):
+        notes.append(f"The model knew each row’s {listed(given)}, which a real forecast may not.")
     if result.range_held is not None:
         notes.append(
             f"Likely ranges, which should hold {RANGE_COVERAGE:.0%} of the time, "

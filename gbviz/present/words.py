@@ -9,16 +9,23 @@ import numpy as np
 
 from gbviz.modelling.features import Feature
 from gbviz.modelling.inputs import MONTHS
+from gbviz.tables.affixes import CURRENCY
 
 _UNIT = re.compile(r"(.+?)(?:\s+|(?<=[^\x00-\x7f]))[(（\[]([^()（）\[\]]{1,12})[)）\]]")
 
 
-def name_and_unit(name: str) -> tuple[str, str]:
-    """Splits "Age (days)" into "Age" and " days"."""
-    match = _UNIT.fullmatch(name)
-    if not match:
-        return name, ""
-    return match[1], match[2] if match[2] == "%" else f" {match[2]}"
+def name_and_unit(name: str, in_cells: str | None = None) -> tuple[str, str]:
+    """Splits "Age (days)" into "Age" and "days". Failing that, the cells' currency or percent sign serves."""
+    if match := _UNIT.fullmatch(name):
+        return match[1], match[2]
+    return name, in_cells if in_cells and re.fullmatch(f"%|{CURRENCY}", in_cells) else ""
+
+
+def in_unit(text: str, unit: str) -> str:
+    """Such as "between $5 and $9", "5 or 9%", or "5 or 9 days"."""
+    if re.fullmatch(r"[A-Z]{0,2}\$|[€£¥₹₩]", unit):
+        return re.sub(r"(?<!\S)[+−]?(?=\d)", lambda sign: sign[0] + unit, text)
+    return text + unit if unit in ("", "%") else f"{text} {unit}"
 
 
 def number(value: float, digits: int = 3) -> str:

@@ -4,10 +4,12 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from gbviz.analysis.forecast import Future
+from gbviz.analysis.assessment import Assessment
+from gbviz.analysis.forecast import Future, needed
 from gbviz.analysis.predictions import predict_own
 from gbviz.analysis.run import Run
 from gbviz.present.predictions import HIGHEST, LOWEST, WORST, Listing, find_identifier
+from gbviz.present.verdict import how_tested
 from gbviz.tables.read import read
 
 RNG = np.random.default_rng(0)
@@ -94,4 +96,10 @@ def test_the_future_has_each_open_shop_and_asks_for_what_it_cannot_know():
     expected = [(month, shop) for shop in "AB" for month in pd.date_range("2023-01", periods=12, freq="MS")]
     assert list(zip(rows["Month"], rows["Shop"], strict=True)) == expected
     assert rows["Price"].isna().all()
-    assert (future.needed(run.model, 30), future.needed(run.model, 0)) == (["Price"], [])
+    assert [needed(run.model, run.data.series, m) for m in (30, 0)] == [["Price"], []]
+    assert "knew each row’s Price" in " ".join(how_tested(Assessment(run, 30)))
+
+
+def test_a_slight_push_is_no_reason():
+    _, listing = listed(10.0 * CALLS + 1.0 * (PLAN == "Plus"), loss="squared")
+    assert list(listing.reasons(listing.find(HIGHEST)[:5])) == ["Reason 1"]

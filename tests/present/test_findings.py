@@ -10,6 +10,7 @@ import gbviz
 from gbviz.analysis.drivers import Drivers
 from gbviz.examples.samples import SAMPLES, sample_bytes
 from gbviz.present.findings import finding_sentences, noise_note
+from gbviz.present.tasks import task_of
 from gbviz.present.words import name_and_unit
 from tests.present.results import assessed
 
@@ -110,7 +111,9 @@ def test_a_planted_step_is_found_twins_are_named_and_noise_is_folded(customers):
     sentences = finding_sentences(drivers)
     assert re.match("Where Calls is (at least 4|above 3)", sentences[0])
     assert re.search("(Plan nearly repeats Messages|Messages nearly repeats Plan)", sentences[1])
-    assert noise_note(drivers) == "What Manager adds to the other features cannot be told from noise."
+    assert noise_note(drivers) == (
+        "What Manager adds to the other features cannot be told from noise. That is no proof of no effect."
+    )
     for sentence in sentences:
         check(customers, "Churn", sentence, "Weight")
 
@@ -136,3 +139,15 @@ def test_a_missing_value_can_be_the_finding():
 def test_a_model_without_skill_has_no_findings():
     table = pd.DataFrame(np.random.default_rng(1).normal(size=(80, 6)), columns=list("abcdey"))
     assert Drivers(assessed(table, "y")).findings == []
+
+
+def test_a_currency_or_percent_sign_in_the_cells_is_said(tmp_path):
+    discount = np.tile([0, 10, 20, 30], 50)
+    lines = [f'{off}%,"${4000 - 3000 * (off > 10):,}"' for off in discount]
+    lines[0] = '0%,"$4,100"'
+    result = assessed(gbviz.read_table("\n".join(["Discount,Value", *lines]).encode()), "Value")
+    assert finding_sentences(Drivers(result)) == [
+        "Where Discount is 0 or 10% (100 rows), Value averages $4,001, against $1,000 elsewhere."
+    ]
+    result.model.save(tmp_path / "model.json")
+    assert task_of(gbviz.load(tmp_path / "model.json")).step(5, 2).startswith("−$3")

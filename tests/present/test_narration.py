@@ -168,4 +168,4 @@ def test_speaks_in_the_columns_units():
 def test_words():
     numbers = {0: "0", 1234.5: "1234", -0.012345: "−0.0123", 1e6: "1,000,000", 2.5e-9: "2.5e−09"}
     assert {x: number(x) for x in numbers} == numbers
-    assert [name_and_unit(x) for x in ("价格（元）", "C6H6(GT)")] == [("价格", " 元"), ("C6H6(GT)", "")]
+    assert [name_and_unit(x) for x in ("价格（元）", "C6H6(GT)")] == [("价格", "元"), ("C6H6(GT)", "")]

@@ -105,7 +105,8 @@ def test_a_waterfall_shows_direction_real_labels_and_small_changes():
         "1st 2nd 3rd",
         "Q1 Q2 Q10",
         "<18 18-25 26-40 65+",
-        "low medium high",
+        "low medium high urgent",
+        "Poor Fair Good Excellent",
     ],
 )
 def test_labels_with_a_natural_order_get_it(labels):
@@ -145,3 +146,24 @@ def test_a_waterfall_label_has_the_figures_that_tell_rows_apart():
         result = assessed(pd.DataFrame({"x": values, "y": share}), "y", rounds=5)
         chart = waterfall_panel(result.model, 5, values[:1], {}).charts[0].figure
         assert label in chart["layout"]["yaxis"]["ticktext"]
+
+
+def test_a_long_tail_is_drawn_on_a_log_scale_with_true_ticks_and_hover():
+    rng = np.random.default_rng(0)
+    spend = np.where(rng.random(2000) < 0.05, 0, rng.lognormal(5, 1.3, 2000))
+    table = pd.DataFrame({"Spend": spend, "y": np.log1p(spend) + rng.normal(0, 0.1, 2000)})
+    table.loc[:50, "Spend"] = np.nan
+    result = assessed(table, "y", loss="squared")
+    panel = large_effect_panel(Drivers(result), (0,))
+    along, curve = panel.charts[0].figure["layout"]["xaxis"], traces(panel, mode="lines")[-2]
+    ticks = dict(zip(along["ticktext"], along["tickvals"], strict=True))
+    assert "Log scale" in panel.charts[0].note
+    assert ticks["0"] < ticks["100"] < ticks["1000"] < ticks["missing"] < along["range"][1]
+    assert 0.2 < (ticks["100"] - along["range"][0]) / np.ptp(along["range"]) < 0.5
+    at = np.abs(curve["x"] - ticks["100"]).argmin()
+    assert float(curve["text"][at]) == pytest.approx(100, rel=0.05)
+    assert curve["y"][at] == pytest.approx(np.log(101) - table.y.mean(), abs=0.1)
+    rings = traces(panel, name="Observed")[0]
+    np.testing.assert_allclose(
+        np.interp(rings["x"], curve["x"], curve["y"])[3:-1], rings["y"][3:-1], atol=0.15
+    )

@@ -15,7 +15,7 @@ from gbviz.present.ranges import over_rounds, union, window
 from gbviz.present.tasks.task import Agreement, PredictionColumn, Shading, Task, Yardstick
 from gbviz.present.theme import Limits, axis, guide, two_colour_dots, two_colour_map
 from gbviz.present.ticks import number_axis, ratio_axis
-from gbviz.present.words import number, percent, score, signed
+from gbviz.present.words import in_unit, number, percent, score, signed
 
 LOW, HIGH = (f"{end} of {COVERAGE:.0%} range" for end in ("Low", "High"))
 
@@ -34,17 +34,17 @@ class Number(Task):
 
     def amount(self, value: float, digits: int = 3) -> str:
         if 1000 <= abs(value) < 10_000 and digits <= 4:  # to match larger ones in the same sentence
-            return f"{value:,.0f}".replace("-", "−") + self.unit
-        return number(value, digits) + self.unit
+            return in_unit(f"{value:,.0f}".replace("-", "−"), self.unit)
+        return in_unit(number(value, digits), self.unit)
 
     def step(self, before: float, after: float) -> str:
-        return signed(after - before) + self.unit
+        return in_unit(signed(after - before), "points" if self.unit == "%" else self.unit)
 
     def observed(self, output: int, value: str) -> str:
         return f"{self.name} averages {value}"
 
     def change(self, size: float, digits: int = 2) -> str:
-        return number(size, digits) + (" percentage points" if self.unit == "%" else self.unit)
+        return in_unit(number(size, digits), "percentage points" if self.unit == "%" else self.unit)
 
     def first_guess(self, predictions: np.ndarray) -> str:
         return f"{self.subject} is {self.amount(predictions[0])}"
@@ -83,11 +83,11 @@ class Number(Task):
 
     @property
     def own_scale(self) -> EffectScale:
-        return EffectScale(float(self.base[0]), self.unit.strip())
+        return EffectScale(float(self.base[0]), self.unit)
 
     @property
     def shared_scale(self) -> EffectScale:
-        return Change(0.0, self.unit.strip())
+        return Change(0.0, self.unit)
 
     @property
     def effects_legend(self) -> str:
@@ -98,7 +98,7 @@ class Number(Task):
         return f"What each adds to {self.target.name}."
 
     def effect_text(self, effect: float) -> str:
-        return signed(effect) + self.unit
+        return in_unit(signed(effect), self.unit)
 
     def effect_axis(self, title: str, limits: Limits) -> dict[str, Any]:
         return number_axis(title, limits)

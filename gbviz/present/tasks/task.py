@@ -68,7 +68,7 @@ class Task(ABC):
 
     def __init__(self, model: Model) -> None:
         self.model, self.target = model, model.target
-        self.name, self.unit = name_and_unit(self.target.name)
+        self.name, self.unit = name_and_unit(self.target.name, self.target.unit)
         self.base = model.family.predict(model.ensemble.start)  # (outputs,) the guess of round 0
 
     @property

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import pandas as pd
 import streamlit as st
 
-from gbviz.analysis.forecast import Future
+from gbviz.analysis.forecast import Future, needed
 from gbviz.analysis.predictions import Predictions, predict_new
 from gbviz.analysis.run import Run
 from gbviz.modelling.evidence import AtRound
@@ -46,7 +46,7 @@ def draw(state: State, run: Run, at: AtRound) -> None:
     model, series, form = run.model, run.data.series, form_of(table_of(state.setup).reading)
     assert series
     future = remember("future", run.id, lambda: Future(run.table, run.data, series))
-    needed = future.needed(model, at.m)
+    unknown = needed(model, series, at.m)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         periods = st.number_input(
             "Periods ahead",
@@ -58,7 +58,7 @@ def draw(state: State, run: Run, at: AtRound) -> None:
             width=160,
         )
         rows = remember("future rows", (future, periods), lambda: future.rows(periods))
-        if needed:
+        if unknown:
             download("Download the dates to fill in", "future", lambda: rows)
             alone = [future.date, *future.keys]
             st.button("Forecast from the dates alone", on_click=lambda: state.edit(features=alone))
@@ -71,8 +71,8 @@ def draw(state: State, run: Run, at: AtRound) -> None:
             )
             table = beside(rows[[future.date, *future.keys]], prediction_table(predictions))
             download("Download the forecast", "forecast", lambda: table)
-    if needed:
-        names = listed([f"“{name}”" for name in needed], 6)
+    if unknown:
+        names = listed([f"“{name}”" for name in unknown], 6)
         say(
             f"This model also uses {names}, whose future only you can supply. Fill in the sheet of the next "
             f"{count(periods, 'period')}, and upload it above as new rows."
