@@ -53,8 +53,8 @@ class FeatureAxis:
         self.limits = self.low - margin, self.high + (1.5 * self.slot if self.has_missing else margin)
 
     def draw_only_at(self, values: np.ndarray) -> None:
-        self.curve = values[(values >= self.low) & (values <= self.high)]
-        self.grid = np.concatenate([self.curve, self.marks])
+        if len(shown := values[(values >= self.low) & (values <= self.high)]):
+            self.curve, self.grid = shown, np.concatenate([shown, self.marks])
 
     def positions(self, values: np.ndarray, spread: bool = False) -> np.ndarray:
         """With `spread`, rows that share a level are fanned out."""

@@ -178,6 +178,8 @@ def _commonest(values: np.ndarray, most: int) -> np.ndarray:
 
 def _typical_values(one: Input, values: np.ndarray) -> np.ndarray:
     known = values[np.isfinite(values)]
+    if not len(known):
+        return np.array([np.nan])
     if one.is_category or len(np.unique(known)) <= CURVES_OF_A_PAIR:
         return _commonest(known, CURVES_OF_A_PAIR)
     return np.unique(np.quantile(known, [0.1, 0.5, 0.9], method="nearest"))

@@ -61,4 +61,4 @@ def noise_note(drivers: Drivers) -> str:
     # A column can go with the target and still add nothing, so the note must not call it unrelated.
     beyond = " to the other features" if len(names) < len(drivers.model.features) else ""
     adds = f"{listed(names, 6)} {'adds' if len(names) == 1 else 'add'}{beyond}"
-    return f"What {adds} cannot be told from noise. That is no proof of no effect."
+    return f"What {adds} cannot be told from noise. That does not rule out an effect."

@@ -1,4 +1,3 @@
-import json
 import os
 import random
 from pathlib import Path
@@ -12,6 +11,7 @@ from gbviz.boosting.families import FAMILIES
 from gbviz.boosting.lineup import LEARNERS
 from gbviz.modelling.model import from_json
 from gbviz.modelling.model_file import to_json
+from tests.fuzzing import seeds, with_junk
 
 RELEASED = sorted(Path(__file__).parent.glob("version_*/*.json"))
 every_released_file = pytest.mark.parametrize(
@@ -85,23 +85,17 @@ def test_a_failed_save_keeps_the_old_file(mixed, options_for, tmp_path, monkeypa
 @every_released_file
 def test_fuzzed_files_give_a_model_or_a_message(path):
     text, rows = path.read_text(), pd.read_csv(path.with_name("rows.csv"))
-    junk = [None, -1, 0, 1, 3, 300, 10**30, 1e308, float("nan"), "", "x", True, [], {}, [[1]], [0.5]]
-    rng, refused = random.Random(0), 0
-    for _ in range(int(os.environ.get("FUZZ_CASES", 200))):
-        record = node = json.loads(text)
-        while True:
-            key = rng.choice(list(node) if isinstance(node, dict) else range(len(node)))
-            if not isinstance(node[key], dict | list) or not node[key] or rng.random() < 0.1:
-                break
-            node = node[key]
-        node[key] = rng.choice(junk)
-        if rng.random() < 0.2:
-            del node[key]
+    refused = 0
+    for seed in seeds(200):
         try:
-            model = from_json(json.dumps(record))
+            model = from_json(with_junk(text, random.Random(seed)))
             assert np.isfinite(model.predict(rows, round=model.last_round)).all()
             assert len(model.history) == model.last_round + 1
             assert len(model.effect(model.features[0])) and len(model.contributions(rows))
+            if model.findings.ranges:
+                assert len(model.predict_range(rows))
+            if model.findings.importance:
+                assert len(model.importance())
         except gbviz.InputError:
             refused += 1
     assert refused > 50

@@ -1,15 +1,26 @@
 """Any table with any options gives a model that answers everything, or a message."""
 
-import os
+import re
 
 import numpy as np
 import pandas as pd
 import pytest
 
 import gbviz
+from gbviz.analysis.drivers import Drivers
+from gbviz.analysis.predictions import predict_own
 from gbviz.boosting.lineup import LEARNERS
 from gbviz.modelling.model import from_json
 from gbviz.modelling.model_file import to_json
+from gbviz.present import verdict
+from gbviz.present.effects import effect_panels, finding_panel, large_effect_panel
+from gbviz.present.findings import finding_sentences, noise_note
+from gbviz.present.narration import sentences
+from gbviz.present.predictions import prediction_table
+from gbviz.present.tasks import task_of
+from gbviz.present.waterfall import waterfall_panel
+from tests.fuzzing import seeds
+from tests.present.results import assessed
 
 
 def random_column(rng, rows):
@@ -62,7 +73,7 @@ def random_case(rng):
 
 
 @pytest.mark.filterwarnings("ignore:In “")
-@pytest.mark.parametrize("seed", range(int(os.environ.get("FUZZ_CASES", 200))))
+@pytest.mark.parametrize("seed", seeds(200))
 def test_a_model_or_a_message(seed):
     table, options = random_case(np.random.default_rng(seed))
     try:
@@ -83,3 +94,33 @@ def test_a_model_or_a_message(seed):
             model.predict_proba(table) if model.classes else model.predict_range(table),
         ]
     assert all(np.isfinite(answer).all(axis=None) for answer in answers)
+
+
+@pytest.mark.parametrize("seed", seeds(40))
+def test_every_sentence_and_chart_of_the_results_can_be_made(seed):
+    table, options = random_case(np.random.default_rng([seed, 1]))
+    try:
+        result = assessed(table, "y", **options)
+    except gbviz.InputError as error:
+        assert str(error).endswith(".")
+        return
+    drivers, task = Drivers(result), task_of(result.model)
+    panels = [
+        *effect_panels(drivers, drivers.terms),
+        large_effect_panel(drivers, drivers.terms[0]),
+        *(finding_panel(drivers, finding) for finding in drivers.findings),
+        *task.score_panels(result),
+        *task.score_panels(result, aggregated=True),
+        waterfall_panel(result.model, result.m, result.data.x[:, 0], {}),
+    ]
+    said = [
+        *sentences(result.run),
+        *(
+            say(result)
+            for say in (verdict.verdict, verdict.in_practice, verdict.how_tested, verdict.score_table)
+        ),
+        *(say(drivers) for say in (finding_sentences, noise_note)),
+        *((one.title, one.charts[0].note, one.charts[0].figure["layout"]) for one in panels),
+    ]
+    assert not re.search(r"\b(nan|inf)\b", str(said))
+    assert prediction_table(predict_own(table, result.at)).notna().all(axis=None)

@@ -112,7 +112,7 @@ def test_a_planted_step_is_found_twins_are_named_and_noise_is_folded(customers):
     assert re.match("Where Calls is (at least 4|above 3)", sentences[0])
     assert re.search("(Plan nearly repeats Messages|Messages nearly repeats Plan)", sentences[1])
     assert noise_note(drivers) == (
-        "What Manager adds to the other features cannot be told from noise. That is no proof of no effect."
+        "What Manager adds to the other features cannot be told from noise. That does not rule out an effect."
     )
     for sentence in sentences:
         check(customers, "Churn", sentence, "Weight")

@@ -167,3 +167,10 @@ def test_a_long_tail_is_drawn_on_a_log_scale_with_true_ticks_and_hover():
     np.testing.assert_allclose(
         np.interp(rings["x"], curve["x"], curve["y"])[3:-1], rings["y"][3:-1], atol=0.15
     )
+
+
+def test_a_feature_that_no_training_row_has_is_still_drawn(mixed):
+    table = mixed.assign(Late=mixed.Size.where(mixed.index < 5), Amount=mixed.Amount.where(mixed.index >= 5))
+    drivers = Drivers(assessed(table, "Amount", features=["Age", "Late"], pairs=[("Age", "Late")], rounds=20))
+    late, _ = effect_panels(drivers, [(1,), (0, 1)])
+    assert late.charts[0].note == "Not used by the model."

@@ -12,6 +12,7 @@ import pytest
 
 from gbviz.errors import InputError
 from gbviz.tables.read import read
+from tests.fuzzing import seeds
 
 LABELS = ["North", "New York", "a,b", "c;d", 'say "hi"', "two\nlines", "None", "Zürich", "北京", "x|y"]
 DATES = [
@@ -85,7 +86,7 @@ def random_file(rng):
 
 
 def test_random_tables_read_back():
-    for seed in range(200):
+    for seed in seeds(200):
         data, expected = random_file(random.Random(seed))
         table = read(data).table
         assert table.astype(object).where(table.notna(), None).to_dict("list") == expected, seed
@@ -119,7 +120,7 @@ def quirky_file(rng):
 
 
 def test_quirky_reports_read_back():
-    for seed in range(100):
+    for seed in seeds(100):
         data, expected = quirky_file(random.Random(seed))
         table = read(data).table
         assert list(table) == ["Region", "Item", "Paid", "Load mass", "Load depth"], seed
@@ -179,7 +180,7 @@ def mangled_parquet(rng):
 )
 def test_mangled_files_give_a_table_or_an_input_error(mangled, count):
     outcomes = set()
-    for seed in range(count):
+    for seed in seeds(count):
         rng = random.Random(seed)
         data = mangled(rng)
         options = rng.choice([{}, {}, {"keep_all": True}, {"header_row": seed % 4}, {"separator": " "}])

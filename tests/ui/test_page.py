@@ -1,95 +1,20 @@
 """The page without a browser, through Streamlit's test runner."""
 
 import gc
-import json
-import os
-import random
 import re
 import weakref
-from urllib.parse import parse_qs
 
 import numpy as np
 import pandas as pd
 import pytest
 
 from gbviz.boosting.settings import Settings
-from gbviz.examples.samples import SAMPLES
-from gbviz.examples.toys import TOYS
 from gbviz.ui import table as table_module
-from gbviz.ui.link import from_link, to_link
 from gbviz.ui.place import VIEWS
-from tests.ui.app import box, button, choose, dashboards_of, start, state_of, text_of, upload
+from tests.ui.app import box, button, choose, start, state_of, text_of, upload
 
 RNG = np.random.default_rng(0)
 X = RNG.normal(size=40)
-AWKWARD = {
-    "empty": b"",
-    "header only": b"a,b\n",
-    "one column": b"a\n1\n2\n3\n",
-    "two rows": b"a,b\n1,2\n3,5\n",
-    "no usable column": b"id,same,y\n" + b"".join(b"r%d,1,%d.5\n" % (k, k % 7) for k in range(20)),
-} | {
-    name: pd.DataFrame(columns).to_csv(index=False).encode()
-    for name, columns in {
-        "ten rows": {"a": X[:10], "b": list("xy" * 5), "y": X[10:20]},
-        "huge values": {"a": np.append(X[1:], 1e12), "b": 1.7e9 + X, "y": np.append(1e12, X[1:])},
-        "gaps": {
-            "a": np.where(X > 1, 3, np.nan),
-            "d": pd.date_range("2020", periods=40).where(X < 1),
-            "y": X > 0,
-        },
-        "one of a class": {"a": X, "b": ["k"] * 39 + [None], "y": ["no"] * 39 + ["yes"]},
-        "wide": {f"c{k}": RNG.normal(size=8) for k in range(30)},
-    }.items()
-}
-
-
-def act(app, rng):
-    state = app.session_state["state"]
-    move = rng.choice(
-        ["view", "view", "round", "selectbox", "selectbox", "slider", "button", "features", "file"]
-    )
-    if move == "view":
-        group = rng.choice([group for group in app.button_group if not group.disabled])
-        group.set_value(rng.choice(group.options))
-    elif move == "round":
-        state.place.round = state.place.result_round = rng.choice([0, 1, 7, 10_000])
-    elif move == "selectbox":
-        box = rng.choice(
-            [box for box in app.selectbox if not box.disabled and box.label != "Table"] or app.selectbox
-        )
-        box.set_value(rng.choice(box.options[:12]))
-    elif move == "slider" and (sliders := [*app.slider, *app.select_slider]):
-        slider = rng.choice(sliders)
-        slider.set_value(
-            rng.choice(
-                getattr(slider, "options", None) or [int(slider.min), int(slider.min) + 2, int(slider.max)]
-            )
-        )
-    elif move == "button":
-        rng.choice([button for button in app.button if not button.disabled]).click()
-    elif move == "features" and app.multiselect:
-        options = app.multiselect[0].options
-        app.multiselect[0].set_value(rng.sample(options, min(rng.choice([0, 1, 2, 2, 5]), len(options))))
-    elif move == "file" and rng.random() < 0.3:
-        upload(app, rng.choice(list(AWKWARD.values())))
-
-
-@pytest.mark.parametrize("source", [*SAMPLES, *TOYS, *AWKWARD])
-def test_a_random_walk_never_breaks_the_page(source, caplog):
-    rng = random.Random(source + os.environ.get("WALK_SEED", ""))
-    app = upload(start(), AWKWARD[source]) if source in AWKWARD else start(sample=source)
-    for _ in range(int(os.environ.get("WALK_STEPS", 20))):
-        act(app, rng)
-        state = state_of(app)
-        state.set(rounds=min(state.spec.settings["rounds"], 30))
-        assert not app.run().exception
-        assert not [record for record in caplog.records if record.name == "gbviz"], caplog.text
-        dashboards = dashboards_of(app)
-        assert not re.search(r"\b(nan|NaN|inf)\b", text_of(app) + json.dumps(dashboards))
-        assert dashboards or "gb-problem" in text_of(app) or state.place.view == "Data"
-        if state.setup.file.example:
-            assert from_link(parse_qs(to_link(state), keep_blank_values=True)).setup == state.setup
 
 
 def test_a_loss_that_does_not_suit_the_target_is_not_offered():

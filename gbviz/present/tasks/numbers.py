@@ -33,12 +33,11 @@ class Number(Task):
         return self.name
 
     def amount(self, value: float, digits: int = 3) -> str:
-        if 1000 <= abs(value) < 10_000 and digits <= 4:  # to match larger ones in the same sentence
-            return in_unit(f"{value:,.0f}".replace("-", "−"), self.unit)
-        return in_unit(number(value, digits), self.unit)
+        return in_unit(_grouped(value, digits), self.unit)
 
     def step(self, before: float, after: float) -> str:
-        return in_unit(signed(after - before), "points" if self.unit == "%" else self.unit)
+        text = f"{'+' if after > before else ''}{_grouped(after - before)}"
+        return in_unit(text, "points" if self.unit == "%" else self.unit)
 
     def observed(self, output: int, value: str) -> str:
         return f"{self.name} averages {value}"
@@ -196,6 +195,12 @@ class Percentile(Number):
 
     def score_panels(self, result: Assessment, aggregated: bool = False) -> list[Panel]:
         return [scores.coverage_panel(result, self.level)]
+
+
+def _grouped(value: float, digits: int = 3) -> str:
+    """With a comma in the thousands too, to match larger amounts in the same sentence."""
+    is_thousands = 1000 <= abs(value) < 10_000 and digits <= 4
+    return f"{value:,.0f}".replace("-", "−") if is_thousands else number(value, digits)
 
 
 def _percent(ratio: float) -> str:
