@@ -72,9 +72,11 @@ def _work_in(archive: zipfile.ZipFile) -> Work:
         raise InputError("This work was saved by a newer gbviz. Upgrade gbviz to open it.")
     if max(len(index["pins"]), len(index["tables"]) - 1) > MOST_PINS:
         raise ValueError
+    if not all(isinstance(table["name"], str) for table in index["tables"]):
+        raise ValueError
     files = [
         File(
-            str(table["name"]),
+            table["name"],
             _member(archive, f"tables/{k}", limits.FILE_BYTES),
             Example(**table["example"]) if table["example"] else None,
         )

@@ -18,7 +18,6 @@ from gbviz.examples.samples import SAMPLES
 from gbviz.examples.toys import TOYS
 from gbviz.modelling import saved_work
 from gbviz.modelling.spec import File, Setup, Spec
-from gbviz.ui.files import work_of
 from gbviz.ui.link import from_link, to_link
 from gbviz.ui.place import VIEWS
 from tests.fuzzing import seeds, with_junk
@@ -120,8 +119,8 @@ def download_and_hand_back(app, rng, offered):
     data = files.get(name, rng.choice([state.setup.file.data, *AWKWARD.values()]))
     data = data.encode() if isinstance(data, str) else data
     if name.endswith(saved_work.SUFFIX):
-        saved = saved_work.from_bytes(data)
-        assert work_of(state_of(upload(app, data, name)))[:2] == saved[:2]
+        saved, state = saved_work.from_bytes(data), state_of(upload(app, data, name))
+        assert (state.setup, state.pins, state.refusal) == (saved.setup, saved.pins, None)
     elif boxes := app.main.file_uploader:
         boxes[name == "model.json"].set_value((name, data, "text/csv"))
 
