@@ -1,11 +1,8 @@
 """A fit as the app needs it: resumable, and noting as it goes what only the rounds' rows can tell."""
 
 import copy
-import threading
 import time
 import uuid
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -42,8 +39,6 @@ class Run:
         self.played = self.judged = False
         self.share_judged = 0.0
         self.regions = Regions(self.data.inputs, self.trained)
-        self._lock = threading.Lock()  # held for each slice of fitting
-        self._reader = threading.Lock()  # held to keep the next slice from starting
         self._judging = self.training.judge()
         self._predicted = self.model.family.predict(self.model.ensemble.start_for(len(self.trained.weights)))
 
@@ -52,54 +47,42 @@ class Run:
         return self.training.evidence
 
     @property
-    def revision(self) -> tuple[str, int, bool, bool]:
+    def extent(self) -> tuple[str, int, bool]:
+        """Changes whenever there is more of the watched run."""
+        return self.id, len(self.moves), self.played
+
+    @property
+    def revision(self) -> tuple[object, ...]:
         """Changes whenever there is more to show."""
-        return self.id, len(self.moves), self.played, self.judged
+        return *self.extent, self.judged
 
     @property
     def planned_rounds(self) -> int:
         """As many as it has or, while it is playing, as many as it is heading for."""
         return len(self.moves) if self.played else self.model.settings.rounds
 
-    def advance(self, seconds: float = np.inf) -> bool:
-        """Play the watched run for about this long. Returns whether it has all its rounds."""
-        if self.played:
-            return True
-        with self._slice(seconds) as is_over:
-            for played in self.training.rounds():
-                self.moves.append(self._move(played))
-                if is_over():
-                    return False
-            self.played = True
-            return True
+    def advance(self, seconds: float = np.inf, until: float = np.inf) -> bool:
+        """Play the watched run for about this long, or to that round. Returns whether it has ended."""
+        deadline = time.monotonic() + seconds
+        for played in self.training.rounds():
+            self.moves.append(self._move(played))
+            is_last = len(self.moves) == self.model.settings.rounds
+            if not is_last and (len(self.moves) >= until or time.monotonic() >= deadline):
+                return False
+        self.played = True
+        return True
 
     def judge(self, seconds: float = np.inf) -> bool:
         """The same for the whole fit, with its folds."""
         if not self.advance(seconds):
             return False
-        with self._slice(seconds) as is_over:
-            for share in self._judging:
-                self.share_judged = share
-                if is_over():
-                    return False
-            self.judged = True
-            return True
-
-    @contextmanager
-    def _slice(self, seconds: float) -> Iterator[Callable[[], bool]]:
-        with self._reader:
-            self._lock.acquire()
-        try:
-            deadline = time.monotonic() + seconds
-            yield lambda: time.monotonic() > deadline or (seconds < np.inf and self._reader.locked())
-        finally:
-            self._lock.release()
-
-    @contextmanager
-    def paused(self) -> Iterator["Run"]:
-        """A snapshot, while the fit waits: beside it, each NumPy call would queue for Python's lock."""
-        with self._reader:
-            yield self.snapshot()
+        deadline = time.monotonic() + seconds
+        for share in self._judging:
+            self.share_judged = share
+            if time.monotonic() >= deadline:
+                return False
+        self.judged = True
+        return True
 
     def snapshot(self) -> "Run":
         """The run as it stands, to be read while another thread goes on fitting."""

@@ -27,7 +27,7 @@ class Animation:
         """`share` is this run's part of the bytes that a dashboard may take."""
         self.run, self.model, self.task = run, run.model, task_of(run.model)
         self.winners, self.chosen = history.winners(run.model)
-        inputs, frames = run.data.inputs, run.model.last_round + 1
+        inputs, frames = run.data.inputs, run.planned_rounds + 1
         # What one round may cost, in int16s, decides how fine everything else is.
         self.allowance = share * BYTES / (2 * frames) / (1 + len(inputs) / 400)
         self.detail = min(self.allowance / FULL_DETAIL, 1)
@@ -76,7 +76,7 @@ class Animation:
     def growth(self) -> dict[Term, history.Growth]:
         """For the leading terms, as many as a fifth of the allowance pays for."""
         changes = Counter(term for weak in self.model.ensemble.learners for term in weak.shares())
-        room, grids = self.allowance * (self.model.last_round + 1) / 5, dict[Term, np.ndarray]()
+        room, grids = self.allowance * (self.run.planned_rounds + 1) / 5, dict[Term, np.ndarray]()
         for term in self.ranked[:MOST_EFFECTS]:
             room -= (changes[term] + 1) * self.picture(term).width
             if room < 0 and len(grids) >= FEWEST_EFFECTS:

@@ -1,10 +1,11 @@
 """The dashboards that play: one run in four panels, one round taken apart, or runs side by side.
 
-A run may still be fitting. Each shows it as far as it has got.
+A run may still be fitting. Each shows it as far as it has got. The panels that play are nearly all of the
+bytes and owe nothing to the folds, so they can be built apart from the rest, given the same snapshot.
 """
 
 from collections.abc import Sequence
-from contextlib import ExitStack
+from dataclasses import replace
 
 from gbviz.analysis.run import Run
 from gbviz.player.animation import Animation
@@ -31,29 +32,36 @@ def timeline(run: Run, narrated: bool = True) -> Timeline:
 
 
 def watch_dashboard(run: Run, every: int = 100, lesson: str = "") -> Dashboard:
-    with run.paused() as still:
-        animation, testing = Animation(still), not still.judged and bool(still.data.folds)
-        errors = error_panel(still.model, every, testing, still.planned_rounds)
-        panels = [fit_panel(animation), residual_panel(animation), choices_panel(still), errors]
-        for panel in panels[:3]:  # the folds change only the last
-            panel.version = f"{run.id} {len(still.moves)} {still.played}"
-        return Dashboard(panels, 2, timeline(still), lesson=lesson)
+    still = run.snapshot()
+    rest = watch_errors(still, every, lesson)
+    return replace(rest, panels=[*watch_panels(still), *rest.panels])
+
+
+def watch_panels(still: Run) -> list[Panel]:
+    animation = Animation(still)
+    return [fit_panel(animation), residual_panel(animation), choices_panel(still)]
+
+
+def watch_errors(still: Run, every: int, lesson: str) -> Dashboard:
+    testing = not still.judged and bool(still.data.folds)
+    errors = error_panel(still.model, every, testing, still.planned_rounds)
+    return Dashboard([errors], 2, timeline(still), lesson=lesson)
 
 
 def inside_dashboard(run: Run, m: int) -> Dashboard:
-    with run.paused() as still:
-        stages = round_stages(still, min(m, still.model.last_round))
-        return Dashboard([], timeline=timeline(still, narrated=False), stages=stages)
+    still = run.snapshot()
+    stages = round_stages(still, min(m, still.model.last_round))
+    return Dashboard([], timeline=timeline(still, narrated=False), stages=stages)
 
 
 def compare_dashboard(runs: Sequence[Run], titles: Sequence[str], lesson: str = "") -> Dashboard:
     """The last run is the live one; the others are pinned."""
-    with ExitStack() as pauses:
-        stills = {run: pauses.enter_context(run.paused()) for run in sorted(set(runs), key=id)}
-        return _side_by_side([stills[run] for run in runs], titles, lesson)
+    stills = [run.snapshot() for run in runs]
+    rest = compare_errors(stills, lesson)
+    return replace(rest, panels=[*compare_panels(stills, titles), *rest.panels])
 
 
-def _side_by_side(runs: Sequence[Run], titles: Sequence[str], lesson: str) -> Dashboard:
+def compare_panels(runs: Sequence[Run], titles: Sequence[str]) -> list[Panel]:
     animations, panels = [Animation(run, 1 / len(runs)) for run in runs], []
     longest, live = max(run.model.last_round for run in runs), animations[-1]
     order = [live.model.term_name(term) for term in live.ranked]
@@ -70,11 +78,16 @@ def _side_by_side(runs: Sequence[Run], titles: Sequence[str], lesson: str) -> Da
         panels.append(
             Panel(f"{letter} · {title}" if len(runs) > 1 else "This run", charts, chosen=animation.chosen)
         )
-    controls, letter, ended = timeline(runs[-1]), RUN_LETTERS[len(runs) - 1], live.model.last_round
+    return panels
+
+
+def compare_errors(runs: Sequence[Run], lesson: str) -> Dashboard:
+    controls, letter, ended = timeline(runs[-1]), RUN_LETTERS[len(runs) - 1], runs[-1].model.last_round
+    longest = max(run.model.last_round for run in runs)
     controls.sentences = [f"{letter}, r{sentence[1:]}" for sentence in controls.sentences]
     if runs[-1].played:
         controls.sentences += [
             f"Round {m}: {letter} ended at round {ended} and is shown as it was then."
             for m in range(ended + 1, longest + 1)
         ]
-    return Dashboard([*panels, compared_errors_panel(runs)], len(runs), controls, lesson=lesson)
+    return Dashboard([compared_errors_panel(runs)], len(runs), controls, lesson=lesson)

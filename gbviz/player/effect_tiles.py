@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from gbviz.analysis.effects import ranked_terms
 from gbviz.boosting.problem import Term
 from gbviz.player.animation import Animation
 from gbviz.player.serialize import Frames
@@ -13,6 +14,7 @@ from gbviz.present.theme import Limits, term_colour, tile
 
 SETTLED_BY = 60  # the round whose effects the first y axis is made for
 HEADROOM = 1.25  # when they outgrow it
+LEADERS = 5  # the sixth tile goes to the latest winner
 
 
 def effect_ranges(animations: Sequence[Animation]) -> list[tuple[int, Limits]]:
@@ -38,6 +40,13 @@ def effect_ranges(animations: Sequence[Animation]) -> list[tuple[int, Limits]]:
         wider = max(lows[ahead], HEADROOM**2 * lows[m]), min(highs[ahead], HEADROOM**2 * highs[m])
         ranges.append((m, (float(wider[0]), float(wider[1]))))
     return ranges
+
+
+def steady_order(animation: Animation) -> list[str]:
+    """The leaders in the order that they had early on, so that they stay put while later rounds arrive."""
+    model = animation.model
+    early = ranked_terms(model, min(SETTLED_BY, model.last_round))
+    return [model.term_name(term) for term in early if term in animation.ranked[:LEADERS]]
 
 
 def effect_tiles(animation: Animation, ranges: list[tuple[int, Limits]], order: Sequence[str] = ()) -> Chart:

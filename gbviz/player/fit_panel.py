@@ -7,7 +7,7 @@ import pandas as pd
 
 from gbviz.analysis import history
 from gbviz.player.animation import Animation
-from gbviz.player.effect_tiles import effect_ranges, effect_tiles
+from gbviz.player.effect_tiles import effect_ranges, effect_tiles, steady_order
 from gbviz.player.serialize import Frames
 from gbviz.player.series_charts import series_charts
 from gbviz.present.panels import Chart, Panel
@@ -21,7 +21,9 @@ STILL = 2e-5  # of a curve's range: a smaller move of the whole curve needs no n
 
 
 def fit_panel(animation: Animation) -> Panel:
-    charts = overviews(animation, effect_tiles(animation, effect_ranges([animation])))
+    charts = overviews(
+        animation, effect_tiles(animation, effect_ranges([animation]), steady_order(animation))
+    )
     if len(animation.model.inputs) > 1:
         curved = _affordable_curves(animation)
         charts += [along_input(animation, j, j in curved) for j in range(len(animation.model.inputs))]

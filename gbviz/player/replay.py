@@ -23,8 +23,6 @@ def replay_html(run: Run, m: int, every: int = 100, title: str = "") -> bytes:
     shown = drivers.main_terms[:MOST_EFFECTS]
     effects = Dashboard(effect_panels(drivers, shown) if shown else [], columns_for(len(shown)))
     player = watch_dashboard(run, every)
-    for panel in player.panels:
-        panel.version = ""  # the same fit gives the same file
     page = Template((assets.WEB / "replay.html").read_text(encoding="utf-8"))
     return page.substitute(
         title=html.escape(title or f"Boosting {run.model.target.name}"),

@@ -2,7 +2,6 @@
 
 import json
 import struct
-import uuid
 from dataclasses import dataclass, field, is_dataclass, replace
 from typing import Any
 
@@ -82,10 +81,7 @@ class Dashboard:
 
 
 def serialize(dashboard: Dashboard, for_file: bool = False) -> bytes:
-    """It starts with an id, by which the browser knows what it has.
-
-    A file needs none. Its frames are stored as changes from the frame before, which compress far better.
-    """
+    """In a file, frames are stored as changes from the frame before, which compress far better."""
     chunks: list[bytes] = []
     stored: dict[int, tuple[np.ndarray, list[int]]] = {}  # holds each array, so that its id stays its own
     size = 0
@@ -109,5 +105,4 @@ def serialize(dashboard: Dashboard, for_file: bool = False) -> bytes:
         return vars(value) if is_dataclass(value) else value.item()
 
     header = json.dumps(dashboard, default=describe, allow_nan=False, separators=(",", ":")).encode()
-    payload_id = bytes(16) if for_file else uuid.uuid4().bytes
-    return b"".join([payload_id, struct.pack("<I", len(header)), header, *chunks])
+    return b"".join([struct.pack("<I", len(header)), header, *chunks])

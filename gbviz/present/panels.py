@@ -65,7 +65,6 @@ class Panel:
     height: float = TALL  # in lines of text; a dashboard that fills the screen ignores it
     follows: bool = False  # show the chart of the round's winner
     chosen: list[int] = field(default_factory=list)  # the winners of rounds 1..M
-    version: str = ""  # if given, a panel that the browser has in this version is left as it is
 
 
 @dataclass

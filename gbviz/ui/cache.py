@@ -26,6 +26,10 @@ def remember(name: str, key: object, build: Callable[[], T], most: int = 1) -> T
     return result
 
 
+def kept(name: str) -> list[Any]:
+    return [result for _, result in _shelves().get(name, [])]
+
+
 def keep_only(name: str, is_wanted: Callable[[Any, Any], bool]) -> None:
     """`is_wanted` is given each key and its result."""
     shelf = _shelves().get(name, [])

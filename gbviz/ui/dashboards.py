@@ -1,9 +1,7 @@
 """The player and the charts on the page."""
 
-import json
 import random
-import struct
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import streamlit as st
@@ -12,13 +10,21 @@ from gbviz.player import assets
 from gbviz.player.serialize import Dashboard, serialize
 from gbviz.present.panels import Panel
 from gbviz.ui.cache import remember
+from gbviz.ui.parcels import Parcel, message
 from gbviz.ui.place import RESULT_VIEWS, Place
 
 SCRIPT = assets.script("component")
 
 
-def player(place: Place, name: str, key: object, build: Callable[[], Dashboard], best: int = 0) -> None:
-    """The dashboard with the controls. There is one on the page, whichever the view."""
+def parcel(name: str, key: object, build: Callable[[], Dashboard]) -> Parcel:
+    return remember(name, key, lambda: Parcel(serialize(build())))
+
+
+def player(place: Place, parts: Sequence[Parcel], best: int = 0, subject: str = "") -> None:
+    """The dashboard with the controls. There is one on the page, whichever the view.
+
+    It is the last of `parts`, with the panels of them all. A zoom lasts as long as the `subject`, if any.
+    """
     shows_result = place.view in RESULT_VIEWS
     # A cue with a new id moves the player. `position` is where the browser is known to be.
     position = round_wanted(place, best), dict(place.picks)
@@ -36,8 +42,8 @@ def player(place: Place, name: str, key: object, build: Callable[[], Dashboard],
         else:
             place.round = m
 
-    payload = remember(name, key, lambda: serialize(build()))
-    _mount("player", st.session_state["cue"], payload, on_position_change=moved)
+    data = message(parts, cue=st.session_state["cue"], subject=subject)
+    _mount("player", data, on_position_change=moved)
 
 
 def round_wanted(place: Place, best: int) -> int:
@@ -47,12 +53,10 @@ def round_wanted(place: Place, best: int) -> int:
 
 
 def charts(name: str, key: object, build: Callable[[], list[Panel]], columns: int = 2) -> None:
-    _mount(name, None, remember(name, key, lambda: serialize(Dashboard(build(), columns))))
+    _mount(name, message([parcel(name, key, lambda: Dashboard(build(), columns))]))
 
 
-def _mount(key: str, cue: dict[str, Any] | None, payload: bytes, **callbacks: Any) -> None:
-    text = json.dumps(cue).encode()
-    text += b" " * (-(len(text) + 4) % 8)  # the payload's arrays must stay aligned
+def _mount(key: str, data: bytes, **callbacks: Any) -> None:
     # Plotly does not work inside a shadow root.
     component = st.components.v2.component("gbviz", js=SCRIPT, isolate_styles=False)
-    component(key=key, data=struct.pack("<I", len(text)) + text + payload, **callbacks)
+    component(key=key, data=data, **callbacks)

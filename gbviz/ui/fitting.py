@@ -1,9 +1,11 @@
 """The live runs. Each is fitted in the background, so the page can draw whatever there is so far."""
 
+import gc
 import threading
 import time
 import weakref
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 import streamlit as st
 
@@ -12,41 +14,69 @@ from gbviz.analysis.run import Run
 from gbviz.examples.toys import TOYS
 from gbviz.modelling.saved_work import MOST_PINS
 from gbviz.modelling.spec import Setup
+from gbviz.player.effect_tiles import SETTLED_BY
 from gbviz.ui import cache
+from gbviz.ui.place import RESULT_VIEWS, Place
 from gbviz.ui.state import State
 from gbviz.ui.table import completed, table_of
 
-FIRST_WAIT_SECONDS = 0.3  # so a quick fit is drawn once, complete
-SLICE_SECONDS = 0.1
+FIRST_WAIT_SECONDS = 0.8  # for the round on screen
+SETTLING_SECONDS = 0.025  # for enough rounds that the axes stay as they are when the rest arrive
+PICTURE_SECONDS = 0.15  # for the first picture to reach the screen
+SLICE_SECONDS = 0.005
 POLL_SECONDS = 0.3
-REDRAW_SECONDS = 2.0  # while rounds are still arriving
+REDRAW_SECONDS = (0.5, 4.0)  # while rounds are arriving: soon at first, then less and less often
 RIVALS_UP_TO = 1_000_000  # rows × inputs × outputs
 
 
-class _Fit:
-    """Its thread stops when the cache lets go of it."""
+class _Worker:
+    """Fits a run in short slices, and gives way to the page between them."""
 
     def __init__(self, run: Run) -> None:
-        self.run, self.errors = run, list[Exception]()
-        dropped, drawable = threading.Event(), threading.Event()
-        weakref.finalize(self, dropped.set)
-        threading.Thread(target=_work, args=(run, dropped, drawable, self.errors), daemon=True).start()
-        drawable.wait(FIRST_WAIT_SECONDS)
+        self.run, self.started = run, time.monotonic()
+        self.error: Exception | None = None
+        self.drawable, self.dropped = threading.Event(), threading.Event()
+        self.drawings: list[threading.Event] = []  # each is set when the page has finished one
+
+    def start(self, first_round: int | None) -> None:
+        threading.Thread(target=self.work, args=[first_round], daemon=True).start()
+
+    def work(self, first_round: int | None) -> None:
+        try:
+            if first_round is not None:
+                self._reach(first_round, FIRST_WAIT_SECONDS)
+                self._reach(SETTLED_BY, SETTLING_SECONDS)
+                self.drawable.set()
+                self.dropped.wait(PICTURE_SECONDS)
+            if not self.dropped.is_set():
+                gc.collect()  # the run that this one replaces
+            while not self.dropped.is_set() and not self.run.judge(SLICE_SECONDS):
+                while self.drawings:
+                    self.drawings.pop().wait()
+        except Exception as error:
+            self.error = error
+        finally:
+            self.drawable.set()
+
+    def _reach(self, m: int, seconds: float) -> None:
+        deadline = time.monotonic() + seconds
+        while len(self.run.moves) < m and time.monotonic() < deadline and not self.dropped.is_set():
+            if self.run.advance(SLICE_SECONDS, m):
+                return
 
 
-def _work(run: Run, dropped: threading.Event, drawable: threading.Event, errors: list[Exception]) -> None:
-    try:
-        started = time.monotonic()
-        while not dropped.is_set() and not run.advance(SLICE_SECONDS):
-            pass
-        if (time.monotonic() - started) * (1 + len(run.data.folds)) > FIRST_WAIT_SECONDS:
-            drawable.set()  # the folds will not be ready in time
-        while not dropped.is_set() and not run.judge(SLICE_SECONDS):
-            pass
-    except Exception as error:
-        errors.append(error)
-    finally:
-        drawable.set()
+class _Fit:
+    """Its worker stops when the cache lets go of it."""
+
+    def __init__(self, run: Run, first_round: int | None) -> None:
+        self.run, self.worker = run, _Worker(run)
+        weakref.finalize(self, self.worker.dropped.set)
+        self.worker.start(first_round)
+
+
+def _first_round(place: Place) -> int | None:
+    """How far a new run must get before there is anything to draw. None is all the way, folds included."""
+    return None if place.view in RESULT_VIEWS else max(place.round, 1)
 
 
 def _key(setup: Setup) -> object:
@@ -59,17 +89,37 @@ def _fit_of(setup: Setup) -> _Fit:
         spec, example = completed(setup).spec, setup.file.example
         toy = TOYS.get(example.name) if example else None
         truth = toy.truth if toy and spec.target == "y" and not spec.reading else None
-        return _Fit(Run(table_of(setup).frame, spec.fit_options(), truth))
+        return _Fit(Run(table_of(setup).frame, spec.fit_options(), truth), _first_round(state.place))
 
+    state: State = st.session_state["state"]
     return cache.remember("runs", _key(setup), start, MOST_PINS + 3)
 
 
 def run_of(setup: Setup) -> Run:
     """The run, however far it has got."""
     fit = _fit_of(setup)
-    if fit.errors:
-        raise fit.errors[0]
+    if fit.worker.error:
+        raise fit.worker.error
     return fit.run
+
+
+def wait_for(setups: Sequence[Setup]) -> None:
+    """Gives new runs a moment to get as far as the visitor is looking."""
+    for worker in [_fit_of(setup).worker for setup in setups]:
+        worker.drawable.wait(max(worker.started + FIRST_WAIT_SECONDS - time.monotonic(), 0))
+
+
+@contextmanager
+def held_back() -> Iterator[None]:
+    """The visitor's fits wait meanwhile. Beside one, each NumPy call would queue for Python's lock."""
+    drawn = threading.Event()
+    for fit in cache.kept("runs"):
+        if not (fit.run.judged or fit.worker.error):
+            fit.worker.drawings.append(drawn)
+    try:
+        yield
+    finally:
+        drawn.set()
 
 
 def rivals_of(setup: Setup, run: Run) -> list[Setup]:
@@ -106,8 +156,9 @@ def _stages(runs: Sequence[Run]) -> list[tuple[bool, bool]]:
 def _poll(setups: Sequence[Setup], drawn: list[tuple[bool, bool]], drawn_at: float) -> None:
     fits = [_fit_of(setup) for setup in setups]
     runs = [fit.run for fit in fits]
-    is_behind = not runs[0].played and time.monotonic() > drawn_at + REDRAW_SECONDS
-    if _stages(runs) != drawn or is_behind or any(fit.errors for fit in fits):
+    age, (soonest, latest) = drawn_at - fits[0].worker.started, REDRAW_SECONDS
+    is_behind = not runs[0].played and time.monotonic() > drawn_at + min(soonest + age / 2, latest)
+    if _stages(runs) != drawn or is_behind or any(fit.worker.error for fit in fits):
         st.rerun()
     run = next(run for run, (_, judged) in zip(runs, drawn, strict=True) if not judged)
     if run.played:

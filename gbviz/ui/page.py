@@ -19,7 +19,7 @@ from gbviz.player.serialize import Dashboard
 from gbviz.ui import browser_tab, dashboards, sessions, sidebar
 from gbviz.ui.command import FILE_VARIABLE
 from gbviz.ui.files import open_file
-from gbviz.ui.fitting import follow, forget_other_runs, rivals_of, run_of
+from gbviz.ui.fitting import follow, forget_other_runs, held_back, rivals_of, run_of, wait_for
 from gbviz.ui.link import from_link
 from gbviz.ui.place import VIEWS
 from gbviz.ui.state import State
@@ -77,10 +77,13 @@ def draw() -> None:
             sidebar.choose_settings(state, spec, target)
         if state.place.view != "Data":
             with st.spinner("Preparing the model…"):
+                shown = [state.setup, *(state.pins if state.place.view == "Compare" else ())]
+                wait_for(shown)
                 run = run_of(state.setup)
             with row:
-                follow(_setups_in_view(state, run))
-            cautions.draw(state, table, run)
+                follow([*shown, *(rivals_of(state.setup, run) if state.place.view == "Judge" else ())])
+            with held_back():
+                cautions.draw(state, table, run)
     with body:
         if state.place.view == "Data":
             with _problems_shown():
@@ -94,7 +97,9 @@ def _view(has_run: bool) -> None:
     state: State = st.session_state["state"]
     with _problems_shown():
         if has_run:
-            _draw_run(state, run_of(state.setup))
+            run = run_of(state.setup)
+            with held_back(), st.spinner("Working on it…", show_time=True):
+                _draw_run(state, run)
     with st.container(key="browser-tab"):
         browser_tab.update(state)
 
@@ -108,22 +113,13 @@ def _draw_run(state: State, run: Run) -> None:
             f"{place.view} opens once the model has been fitted and tested. Watch can play meanwhile.", "note"
         )
     else:
-        dashboards.player(
-            place,
-            "controls",
-            run.id,
-            lambda: Dashboard([], timeline=timeline(run, narrated=False)),
-            model.best_round,
+        controls = dashboards.parcel(
+            "controls", run.id, lambda: Dashboard([], timeline=timeline(run, narrated=False))
         )
+        dashboards.player(place, [controls], model.best_round)
         with st.container(key=f"view-{VIEWS.index(place.view)}"):
             m = dashboards.round_wanted(place, model.best_round)
             AT_A_ROUND[place.view](state, run, min(m, model.last_round))
-
-
-def _setups_in_view(state: State, run: Run) -> list[Setup]:
-    if state.place.view == "Judge":
-        return [state.setup, *rivals_of(state.setup, run)]
-    return [state.setup, *(state.pins if state.place.view == "Compare" else ())]
 
 
 def _first_state() -> State:

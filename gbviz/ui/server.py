@@ -19,7 +19,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from gbviz import limits
 from gbviz.player.assets import plotly_script
-from gbviz.ui import sessions
+from gbviz.ui import parcels, sessions
 
 LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
@@ -74,11 +74,12 @@ async def lifespan(app: st.App) -> AsyncIterator[None]:
 def _warm_up() -> None:
     """Load the engine while the browser loads the page."""
     import_module("gbviz.ui.warm_up").warm_up()
-    gc.freeze()  # Streamlit collects garbage after every click, and need not search the libraries
+    gc.freeze()  # so that collecting garbage need not search the libraries
 
 
 ROUTES = [
     Route("/gbviz/plotly.min.js", lambda request: FileResponse(plotly_script())),
+    Route("/gbviz/parcel/{id}", parcels.fetch),
     Route("/gbviz/closed", sessions.tab_closed, methods=["POST"]),
 ]
 MIDDLEWARE = [Middleware(OwnPagesOnly)]

@@ -94,7 +94,7 @@ class Visitor:
                   !document.querySelector('[data-test-script-state=notRunning]');
                 const moving = document.querySelector(
                   '[data-drawn-round]:not([data-resting]), [data-testid=stSkeleton], .gb-fitting,' +
-                  '[data-testid=stBidiComponentRegular]:not(:has([data-loads]))');
+                  '[data-testid=stBidiComponentRegular]:not(:has([data-loads])), div[aria-busy=true]');
                 const blank = !document.querySelector('[data-loads], .gb-text');
                 if (running || moving || blank) busyAt = performance.now();
                 if (performance.now() - busyAt > 350) { clearInterval(timer); resolve(); }

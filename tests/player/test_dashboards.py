@@ -13,6 +13,7 @@ from gbviz.boosting.lineup import LEARNERS
 from gbviz.boosting.terms import KINDS
 from gbviz.examples.samples import sample_bytes
 from gbviz.player.dashboards import compare_dashboard, inside_dashboard, watch_dashboard
+from gbviz.player.effect_tiles import SETTLED_BY
 from gbviz.player.replay import replay_html
 from gbviz.player.serialize import GAP, Frames, Moving, serialize
 from gbviz.present import kinds
@@ -97,6 +98,24 @@ def test_awkward_columns_give_finite_dashboards_at_every_stage_of_a_fit(mixed, t
             assert not re.search(
                 rb'"[^"]{0,200}\b(nan|inf)\b[^"]{0,200}"', serialize(dashboard).split(b"lesson")[0]
             )
+
+
+def test_a_run_stops_at_the_round_asked_for_and_knows_when_that_is_its_last():
+    run = Run(SHOPS, {"target": "y", **PAIRED})
+    assert (run.advance(until=5), len(run.moves)) == (False, 5)
+    assert (run.advance(until=12), len(run.moves), run.played) == (True, 12, True)
+
+
+def test_the_rows_and_the_leading_tiles_stay_put_as_rounds_arrive():
+    table = gbviz.read_table(sample_bytes("concrete_strength"))
+    run, seen = Run(table, {"target": "Strength (MPa)", "rounds": 3000, "pairs": 0}), []
+    for m in (SETTLED_BY, 3000):
+        run.advance(until=m)
+        fit, residuals, *_ = watch_dashboard(run).panels
+        rows = traces_of(residuals.charts[0], 1)["Residual g"]["x"].tolist()
+        tiles = fit.charts[0].figure.tiles
+        seen.append((rows, [tile.label for tile in tiles[:5]], tiles[0].figure["layout"]["yaxis"]["range"]))
+    assert seen[0] == seen[1]
 
 
 def test_a_run_is_shown_as_far_as_it_has_got():

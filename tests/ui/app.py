@@ -5,6 +5,8 @@ import struct
 
 from streamlit.testing.v1 import AppTest
 
+from gbviz.ui import parcels
+
 
 def start(**query):
     app = AppTest.from_string("from gbviz.ui.page import draw; draw()", default_timeout=120)
@@ -37,10 +39,13 @@ def text_of(app):
     return "\n".join(element.proto.body for element in app.get("html") if "<style>" not in element.proto.body)
 
 
+def _header(data):
+    return json.loads(data[4 : 4 + struct.unpack_from("<I", data)[0]])
+
+
 def dashboards_of(app):
-    """The JSON header of every dashboard on the page."""
-    headers = []
-    for data in filter(None, (element.proto.bytes for element in app.get("bidi_component"))):
-        payload = data[4 + struct.unpack_from("<I", data)[0] + 16 :]  # past the cue and the id
-        headers.append(json.loads(payload[4 : 4 + struct.unpack_from("<I", payload)[0]]))
-    return headers
+    """The JSON header of every part of every dashboard on the page."""
+    messages = filter(None, (element.proto.bytes for element in app.get("bidi_component")))
+    return [
+        _header(parcels._held[one["id"]].content) for data in messages for one in _header(data)["parcels"]
+    ]

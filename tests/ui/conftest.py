@@ -8,7 +8,7 @@ from gbviz.ui import fitting
 @pytest.fixture(autouse=True)
 def _fresh_cache_and_whole_fits(monkeypatch):
     """The test runner gives every app the same session, and never polls."""
-    monkeypatch.setattr(fitting, "FIRST_WAIT_SECONDS", 3600)
+    monkeypatch.setattr(fitting._Worker, "start", lambda worker, _: worker.work(None))
     st.cache_resource.clear()
 
 

@@ -18,6 +18,7 @@ function axisMap(axis, from, to) {
   const [low, high] = axis.type === "date" ? axis.range.map(milliseconds) : axis.range;
   const scale = (to - from) / (high - low);
   return {
+    scale,
     start: Math.min(from, to),
     length: Math.abs(to - from),
     pixels(values) {

@@ -7,7 +7,7 @@ const READABLE_RATE = 3; // rounds a second; any faster and following each round
 const SENTENCE_MS = 900;
 
 export class Controls {
-  // `show(round, fast)` draws a round; `present` toggles the full screen.
+  // `show(round, fast, wanted)` draws a round, which may be short of the one wanted; `present` toggles the full screen.
   constructor(show, present) {
     Object.assign(this, { show, round: 0, last: 0, playing: false, spokenAt: 0 });
     this.toggle = button("play", "Play", () => this.setPlaying(!this.playing), "Play");
@@ -22,7 +22,7 @@ export class Controls {
       Home: () => this.go(0),
       ArrowLeft: step(-1),
       ArrowRight: step(1),
-      End: () => this.go(this.last),
+      End: () => this.go(this.end),
     };
     const bar = element(
       "div",
@@ -61,7 +61,7 @@ export class Controls {
         this.go(drag(event));
       },
       pointermove: (event) => this.slider.hasPointerCapture(event.pointerId) && this.go(drag(event), true),
-      lostpointercapture: () => this.go(this.round),
+      lostpointercapture: () => this.go(this.wanted),
     });
     this.ticks = element("div", { class: "gb-ticks", "aria-hidden": true });
     this.thumb = element("div", { class: "gb-thumb" });
@@ -100,7 +100,8 @@ export class Controls {
   }
 
   move(round, fast) {
-    this.round = Math.max(0, Math.min(round, this.last));
+    this.wanted = Math.max(0, Math.min(round, this.end)); // a growing run goes there once it can
+    this.round = Math.min(this.wanted, this.last);
     this.slider.value = this.round;
     this.thumb.style.width = this.place(this.round);
     setText(this.counter.children[0], String(this.round));
@@ -111,7 +112,7 @@ export class Controls {
       setText(this.sentence, this.spec.sentences[this.round]);
       this.fitSentence();
     }
-    this.show(this.round, fast);
+    this.show(this.round, fast, this.wanted);
   }
 
   fitSentence() {
@@ -144,7 +145,8 @@ export class Controls {
       this.fast = rate > READABLE_RATE;
       // A run that is still growing waits at its last round for more.
       if (this.round + owed >= this.last && owed >= 1 && !this.spec.growing) return this.go(this.last);
-      if (owed >= 1 && this.round < this.last) this.move(this.round + Math.floor(owed), this.fast);
+      if (owed >= 1 && this.round < this.last)
+        this.move(Math.min(this.round + Math.floor(owed), this.last), this.fast);
       owed %= 1;
       this.request = requestAnimationFrame(frame);
     };

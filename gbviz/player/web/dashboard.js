@@ -1,6 +1,5 @@
 // A grid of panels, with the player's controls above it if it has rounds to play.
 import { Controls } from "./controls.js";
-import { deserialize, payloadId } from "./deserialize.js";
 import { element, setText } from "./dom.js";
 import { listenForKeys } from "./keys.js";
 import { Panel } from "./panel.js";
@@ -8,6 +7,7 @@ import { StageBar } from "./stages.js";
 import { pageStyle } from "./style.js";
 
 const REST_MS = 400;
+const CATCH_UP_MS = 1500; // for a new run to reach the round on screen, before it is shown as far as it has got
 const REPORT_MS = 120; // where Python draws the round, it must hear of it sooner
 
 export class Dashboard {
@@ -37,18 +37,25 @@ export class Dashboard {
   }
 
   // `cue` is a round to jump to, or null to stay.
-  load(bytes, cue) {
+  load(spec, cue) {
+    clearTimeout(this.catchingUp);
     if (cue !== null) {
       this.controls?.stop();
       this.kept.round = cue;
       this.kept.told = cue;
     }
-    if (payloadId(bytes) === this.id) {
+    if (this.spec && spec.id === this.spec.id) {
       if (cue !== null) this.draw();
       return this.restyle();
     }
-    this.id = payloadId(bytes);
-    const [before, spec] = [this.spec, deserialize(bytes)];
+    const fallsShort = ({ timeline }) => timeline?.growing && timeline.sentences.length <= this.kept.round;
+    if (cue === null && this.spec && fallsShort(spec) && !fallsShort(this.spec))
+      this.catchingUp = setTimeout(() => this.adopt(spec), CATCH_UP_MS);
+    else this.adopt(spec);
+  }
+
+  adopt(spec) {
+    const before = this.spec;
     this.spec = spec;
     if (before?.stages.length !== spec.stages.length) this.enlarged = null;
     if (spec.timeline && !this.controls) this.addControls();
@@ -61,7 +68,7 @@ export class Dashboard {
 
   addControls() {
     this.controls = new Controls(
-      (m, fast) => this.show(m, fast),
+      (m, fast, wanted) => this.show(m, fast, wanted),
       () => this.present(),
     );
     this.lesson.after(this.controls.root);
@@ -86,7 +93,7 @@ export class Dashboard {
   }
 
   draw() {
-    const { timeline, stages } = this.spec;
+    const { timeline, stages, subject } = this.spec;
     const { panels, columns } = this.stageBar.load(stages, this.kept.picks.Stage) ?? this.spec;
     while (this.panels.length > panels.length) this.panels.pop().destroy();
     while (this.panels.length < panels.length) {
@@ -96,7 +103,13 @@ export class Dashboard {
     if (!this.panels.includes(this.enlarged)) this.enlarged = null;
     this.grid.style.setProperty("--columns", columns);
     this.style = this.measure();
-    const shared = { style: this.style, picks: this.kept.picks };
+    // What can play is on screen sooner as a sketch.
+    const shared = {
+      style: this.style,
+      picks: this.kept.picks,
+      subject,
+      hurried: Boolean(timeline) && this.animates,
+    };
     this.panels.forEach((panel, k) => {
       panel.load(panels[k], { ...shared, enlarged: panel === this.enlarged });
     });
@@ -121,8 +134,8 @@ export class Dashboard {
     return this.spec.panels.length > 0;
   }
 
-  show(round, fast) {
-    this.kept.round = round;
+  show(round, fast, wanted) {
+    this.kept.round = wanted;
     for (const panel of this.visible) panel.show(round, fast);
     this.root.dataset.drawnRound = round;
     this.restSoon();
@@ -178,6 +191,7 @@ export class Dashboard {
     this.observer.disconnect();
     this.controls?.stop();
     clearTimeout(this.timer);
+    clearTimeout(this.catchingUp);
     for (const panel of this.panels) panel.destroy();
     this.root.remove();
   }

@@ -1,8 +1,6 @@
 // Reads what serialize.py writes.
 const GAP = -32768;
 
-export const payloadId = (bytes) => bytes.subarray(0, 16).join();
-
 function inRows(numbers, across) {
   if (!across) return numbers;
   return Array.from({ length: numbers.length / across }, (_, k) =>
@@ -52,7 +50,7 @@ export function traceAt(trace, round) {
 }
 
 export function deserialize(bytes) {
-  const body = 20 + new DataView(bytes.buffer, bytes.byteOffset).getUint32(16, true);
+  const body = 4 + new DataView(bytes.buffer, bytes.byteOffset).getUint32(0, true);
   const arrays = new Map();
   // With a `stride`, each number is a change from the one that far before it. The sums wrap around, as in Python.
   const array = (Kind, [from, to], stride = 0) => {
@@ -64,7 +62,7 @@ export function deserialize(bytes) {
     }
     return arrays.get(from);
   };
-  return JSON.parse(new TextDecoder().decode(bytes.subarray(20, body)), (_, value) => {
+  return JSON.parse(new TextDecoder().decode(bytes.subarray(4, body)), (_, value) => {
     if (value?.$numbers) return inRows(array(Float64Array, value.$numbers), value.across);
     if (value?.$codes)
       return { ...value, codes: array(Int16Array, value.$codes, value.changes ? value.width : 0) };

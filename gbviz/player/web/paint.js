@@ -2,6 +2,22 @@
 import { GRID, ZERO } from "./style.js";
 
 const SHADES = 1024;
+const DASHES = { solid: [], dash: [9, 9], dot: [3, 3] };
+const around = (corners, reach) =>
+  Array.from({ length: corners }, (_, k) => {
+    const angle = (2 * Math.PI * k) / corners;
+    return [reach(k) * Math.sin(angle), -reach(k) * Math.cos(angle)];
+  });
+// Plotly's symbols, in radii.
+const OUTLINES = {
+  diamond: around(4, () => 1.3),
+  star: around(10, (k) => (k % 2 ? 0.535 : 1.4)),
+  "triangle-up": [
+    [0, -1],
+    [1.155, 0.5],
+    [-1.155, 0.5],
+  ],
+};
 const palettes = new WeakMap();
 
 // Colours along a Plotly colour scale, as pixels and as CSS.
@@ -25,7 +41,7 @@ const shade = (value, low, high) =>
   Math.max(0, Math.min(SHADES - 1, Math.floor((SHADES * (value - low)) / (high - low))));
 
 function paintDots(pen, { marker, opacity = 1 }, xs, ys) {
-  const radius = marker.size / 2;
+  const [radius, outline] = [marker.size / 2, OUTLINES[marker.symbol]];
   const colours = marker.colorscale && palette(marker.colorscale).css;
   pen.globalAlpha = marker.opacity * opacity;
   const style = marker.symbol === "circle-open" ? "strokeStyle" : "fillStyle";
@@ -34,26 +50,23 @@ function paintDots(pen, { marker, opacity = 1 }, xs, ys) {
   for (let i = 0; i < xs.length; i++) {
     if (colours) pen[style] = colours[shade(marker.color[i], marker.cmin, marker.cmax)];
     pen.beginPath();
-    if (marker.symbol === "diamond") {
-      const reach = 1.3 * radius;
-      pen.moveTo(xs[i] + reach, ys[i]);
-      pen.lineTo(xs[i], ys[i] + reach);
-      pen.lineTo(xs[i] - reach, ys[i]);
-      pen.lineTo(xs[i], ys[i] - reach);
-    } else pen.arc(xs[i], ys[i], radius, 0, 2 * Math.PI);
+    if (outline)
+      for (const [across, down] of outline) pen.lineTo(xs[i] + across * radius, ys[i] + down * radius);
+    else pen.arc(xs[i], ys[i], radius, 0, 2 * Math.PI);
     if (marker.symbol === "circle-open") pen.stroke();
     else pen.fill();
   }
 }
 
 function paintLine(pen, { line, opacity = 1 }, xs, ys) {
+  if (!line.width) return;
   Object.assign(pen, {
     globalAlpha: opacity,
     strokeStyle: line.color,
     lineWidth: line.width,
     lineJoin: "round",
   });
-  pen.setLineDash(line.dash === "solid" ? [] : [6, 6]);
+  pen.setLineDash(DASHES[line.dash]);
   pen.beginPath();
   for (let i = 0; i < xs.length; i++) {
     if (Number.isNaN(ys[i - 1])) pen.moveTo(xs[i], ys[i]);
@@ -71,27 +84,41 @@ function paintBetween(pen, colour, xs, ys, others) {
   pen.fill();
 }
 
-function paintSurface(pen, { z, zmin, zmax, zsmooth, colorscale }, xs, ys) {
-  const image = new ImageData(xs.length, ys.length);
+function paintSurface(pen, { z, zmin, zmax, zsmooth, colorscale }, xs, ys, lane) {
+  const wide = z[0].length;
+  const image = new ImageData(wide, ys.length);
   const [pixels, colours] = [new Uint32Array(image.data.buffer), palette(colorscale).pixels];
   z.forEach((row, k) => {
     row.forEach((value, i) => {
-      pixels[(ys.length - 1 - k) * xs.length + i] = colours[shade(value, zmin, zmax)];
+      if (!Number.isNaN(value)) pixels[k * wide + i] = colours[shade(value, zmin, zmax)];
     });
   });
-  const tile = new OffscreenCanvas(xs.length, ys.length);
+  const tile = new OffscreenCanvas(wide, ys.length);
   tile.getContext("2d").putImageData(image, 0, 0);
-  const [wide, high] = [xs[1] - xs[0], ys[0] - ys[1]];
-  pen.globalAlpha = 1;
-  pen.imageSmoothingEnabled = Boolean(zsmooth);
-  pen.drawImage(tile, xs[0] - wide / 2, ys.at(-1) - high / 2, wide * xs.length, high * ys.length);
+  const [across, down] = [xs[1] - xs[0], ys.length > 1 ? ys[1] - ys[0] : lane];
+  pen.save();
+  Object.assign(pen, { globalAlpha: 1, imageSmoothingEnabled: Boolean(zsmooth) });
+  pen.transform(1, 0, 0, down, 0, ys[0] - down / 2);
+  // `xs` are the centres of equal cells, or the edges of unequal ones.
+  if (xs.length === wide) pen.drawImage(tile, xs[0] - across / 2, 0, across * wide, ys.length);
+  else {
+    const edges = xs.map(Math.round);
+    for (let i = 0; i < wide; i++)
+      pen.drawImage(tile, i, 0, 1, ys.length, edges[i], 0, edges[i + 1] - edges[i], ys.length);
+  }
+  pen.restore();
 }
+
+// A sketch needs its ticks listed, and has no contours or colour bars.
+export const canPaint = ({ data, layout }) =>
+  Boolean(layout.xaxis.tickvals && layout.yaxis.tickvals) &&
+  data.every(({ type, marker }) => type !== "contour" && !marker?.colorbar);
 
 export function paintTraces(pen, traces, x, y) {
   traces.forEach((trace, k) => {
     const [xs, ys] = [x.pixels(trace.x), y.pixels(trace.y)];
     if (trace.fill === "tonexty") paintBetween(pen, trace.fillcolor, xs, ys, y.pixels(traces[k - 1].y));
-    if (trace.type === "heatmap") paintSurface(pen, trace, xs, ys);
+    if (trace.type === "heatmap") paintSurface(pen, trace, xs, ys, y.scale);
     else if (trace.mode === "lines") paintLine(pen, trace, xs, ys);
     else paintDots(pen, trace, xs, ys);
   });

@@ -22,15 +22,18 @@ export class Panel {
     this.observer.observe(this.body);
   }
 
-  load(spec, { style, picks, enlarged }) {
+  // With `hurried`, the chart is sketched until the next rest. A zoom lasts as long as the `subject`.
+  load(spec, { style, picks, enlarged, subject, hurried }) {
     const labels = spec.follows || spec.charts.length < 2 ? [] : spec.charts.map((chart) => chart.label);
     const picked = Math.max(labels.indexOf(picks[spec.title]), 0);
-    // So that the viewer's zoom, focus and open menu outlast news for another panel.
-    const look = JSON.stringify([spec.version, style, enlarged]);
-    if (spec.version && look === this.look && (!labels.length || picked === this.menu.selectedIndex)) return;
-    this.look = look;
-    Object.assign(this, { spec, style, enlarged, chart: spec.charts[picked], loaded: null });
-    this.menu.replaceChildren(...labels.map((label) => new Option(label, label)));
+    const look = JSON.stringify([style, enlarged]);
+    if (spec === this.spec && look === this.look && (!labels.length || picked === this.menu.selectedIndex))
+      return;
+    Object.assign(this, { spec, style, enlarged, look, subject, hurried });
+    Object.assign(this, { chart: spec.charts[picked], loaded: null });
+    // A menu that is open stays so.
+    if (JSON.stringify(labels) !== JSON.stringify([...this.menu.options].map(({ value }) => value)))
+      this.menu.replaceChildren(...labels.map((label) => new Option(label, label)));
     this.menu.hidden = !labels.length;
     this.menu.selectedIndex = picked;
     this.enlarger.setAttribute("aria-pressed", enlarged);
@@ -79,7 +82,8 @@ export class Panel {
     this.key.replaceChildren(...keyEntries(traces));
     const [{ enlarged }, { chosen }] = [this, this.spec];
     this.view.load({ ...this.chart, figure }, this.style, {
-      sketched: this.spec.follows,
+      sketched: this.hurried,
+      subject: this.subject && `${this.subject} ${this.chart.label} ${yAxis?.range}`,
       yAxis,
       enlarged,
       chosen,

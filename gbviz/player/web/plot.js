@@ -3,7 +3,7 @@ import { xMap } from "./axes.js";
 import { moves, traceAt } from "./deserialize.js";
 import { element } from "./dom.js";
 import { fitLabels } from "./labels.js";
-import { paintCursor, paintTraces } from "./paint.js";
+import { canPaint, paintCursor, paintTraces } from "./paint.js";
 import { RoundPointer, roundPixel } from "./rounds.js";
 import { Sketch } from "./sketch.js";
 import { styled, styledLayout } from "./style.js";
@@ -17,8 +17,10 @@ export class Plot {
   }
 
   // With `sketched`, the axes are sketched too until the next rest: Plotly takes several frames over new ones.
-  load(chart, style, { sketched, yAxis }) {
-    Object.assign(this, { chart, style, sketched, yAxis, zoomed: null, layout: null, resting: false });
+  load(chart, style, { sketched, yAxis, subject }) {
+    if (!subject || subject !== this.subject) this.zoomed = null;
+    Object.assign(this, { chart, style, yAxis, subject, layout: null, resting: false });
+    this.sketched = sketched && !this.zoomed && canPaint(chart.figure);
     this.traces = chart.figure.data.map((trace, k) => ({
       ...(trace.hoverinfo || trace.hovertemplate ? {} : { hoverinfo: "x+y" }),
       ...styled(trace, style),

@@ -1,5 +1,6 @@
 // Starts the player in an exported file.
 import { Dashboard } from "./dashboard.js";
+import { deserialize } from "./deserialize.js";
 
 async function embedded(name) {
   const text = document.getElementById(`${name}-data`).textContent;
@@ -14,6 +15,6 @@ document.head.append(library);
 for (const host of document.querySelectorAll("[data-dashboard]")) {
   const dashboard = new Dashboard(host, window.Plotly, () => {});
   const bytes = new Uint8Array(await (await embedded(host.id)).arrayBuffer());
-  dashboard.load(bytes, 0);
+  dashboard.load(deserialize(bytes), 0);
   matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => dashboard.restyle());
 }

@@ -6,7 +6,14 @@ from gbviz.analysis.assessment import Assessment
 from gbviz.analysis.run import Run
 from gbviz.modelling.saved_work import MOST_PINS
 from gbviz.modelling.spec import Setup
-from gbviz.player.dashboards import compare_dashboard, inside_dashboard, watch_dashboard
+from gbviz.player.dashboards import (
+    compare_errors,
+    compare_panels,
+    inside_dashboard,
+    watch_errors,
+    watch_panels,
+)
+from gbviz.player.serialize import Dashboard
 from gbviz.present.differences import differences
 from gbviz.present.verdict import better_run
 from gbviz.ui import dashboards
@@ -20,15 +27,18 @@ HOW_TO_PIN = "Pin a run, then change anything in the sidebar: the runs play side
 
 
 def watch(state: State, run: Run) -> None:
-    every, lesson = state.place.mark_every, _lesson_text(state)
-    dashboards.player(
-        state.place, "watch", (run.revision, every, lesson), lambda: watch_dashboard(run, every, lesson)
+    still, every, lesson = run.snapshot(), state.place.mark_every, _lesson_text(state)
+    frames = dashboards.parcel("watch frames", still.extent, lambda: Dashboard(watch_panels(still)))
+    rest = dashboards.parcel(
+        "watch", (still.revision, every, lesson), lambda: watch_errors(still, every, lesson)
     )
+    dashboards.player(state.place, [frames, rest], subject=run.id)
 
 
 def inside(state: State, run: Run) -> None:
     m = min(state.place.round, len(run.moves))
-    dashboards.player(state.place, "inside", (run.revision, m), lambda: inside_dashboard(run, m))
+    stages = dashboards.parcel("inside", (run.revision, m), lambda: inside_dashboard(run, m))
+    dashboards.player(state.place, [stages])
 
 
 def _lesson_text(state: State) -> str:
@@ -63,7 +73,15 @@ def compare(state: State, run: Run) -> None:
         if pinned and st.button("Clear pins"):
             set_pins()
         say(_standing([*pinned, run]) if pinned else HOW_TO_PIN, "plain" if pinned else "muted")
-    runs, titles = [*pinned, run], differences([completed(setup) for setup in (*state.pins, state.setup)])
+    _side_by_side(state, [one.snapshot() for one in (*pinned, run)])
+
+
+def _side_by_side(state: State, stills: list[Run]) -> None:
+    titles = differences([completed(setup) for setup in (*state.pins, state.setup)])
+    extents, revisions = [one.extent for one in stills], [one.revision for one in stills]
+    frames = dashboards.parcel(
+        "compare frames", (extents, titles), lambda: Dashboard(compare_panels(stills, titles))
+    )
     lesson = _lesson_text(state)
-    key = [one.revision for one in runs], titles, lesson
-    dashboards.player(state.place, "compare", key, lambda: compare_dashboard(runs, titles, lesson))
+    rest = dashboards.parcel("compare", (revisions, lesson), lambda: compare_errors(stills, lesson))
+    dashboards.player(state.place, [frames, rest], subject=" ".join(one.id for one in stills))
