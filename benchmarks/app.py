@@ -1,4 +1,4 @@
-"""The app in headless Chromium: start-up, a changed setting, playing and stepping."""
+"""The app in headless Chromium: start-up, a changed setting, the result views, playing and stepping."""
 
 import statistics
 import sys
@@ -6,6 +6,7 @@ import tempfile
 import time
 from pathlib import Path
 
+import pandas as pd
 from playwright.sync_api import Browser, sync_playwright
 
 from benchmarks.common import friedman, header, row
@@ -17,6 +18,7 @@ QUIET = ["--server.address=127.0.0.1", "--browser.gatherUsageStats=false", "--se
 MINIMAL = [sys.executable, "-m", "streamlit", "run", SCRIPT, *QUIET, "--server.port"]
 # Each gives a value that changes once all four charts of a new picture are drawn.
 OUR_PICTURE = "document.querySelector('[data-drawn-round]')?.dataset.loads"
+AT_ROUND = "document.querySelector('[data-drawn-round=\\'{}\\']')?.dataset.loads"
 MINIMAL_PICTURE = """(titles => titles.length === 4 && new Set(titles).size === 1 ? titles[0] : undefined)(
     [...document.querySelectorAll('.gtitle')].map(title => title.textContent))"""
 FRAME = "const frame = () => new Promise(requestAnimationFrame);"
@@ -27,8 +29,26 @@ REDRAW = """async (picture) => { FRAME
   const start = key.timeStamp;
   while (!look() || look() === before) if (await frame() > start + 20_000) throw Error('no new picture');
   await frame();
-  return performance.now() - start;
+  const drawn = performance.now() - start;
+  while (document.querySelector('.gb-counter')?.textContent.endsWith('…')) await frame();
+  return [drawn, performance.now() - start];
 }"""
+# The time to the result, and the longest stretch of it with no spinner on screen.
+OPEN = """async (result) => { FRAME
+  const click = await new Promise(go => addEventListener('click', go, {once: true, capture: true}));
+  let [signAt, longest] = [click.timeStamp, 0];
+  do {
+    await frame();
+    longest = Math.max(longest, performance.now() - signAt);
+    if (document.querySelector('[data-testid=stSpinner]')) signAt = performance.now();
+  } while (!document.querySelector(result));
+  return [performance.now() - click.timeStamp, longest];
+}"""
+RESULTS = {
+    "Explain": ".st-key-view-3 [data-loads]",
+    "Predict": ".st-key-ranking canvas",
+    "Judge": ".st-key-view-4 [data-loads]",  # last, as it goes on to try another learner
+}
 # Fast enough that every frame draws a new round.
 PLAY = """async () => { FRAME
   const root = document.querySelector('[data-drawn-round]'), slider = root.querySelector('input');
@@ -79,21 +99,32 @@ def start_up(browser: Browser, command: list[str], picture: str, **env: str) -> 
     return elapsed
 
 
-def redraw(browser: Browser, url: str, picture: str, slider: str = "Knots") -> float:
+def redraw(browser: Browser, url: str, picture: str, slider: str = "Knots") -> tuple[float, float]:
+    """Seconds to the new picture, and until every round can be played."""
     visitor = Visitor(browser, url)
     page, times = visitor.page, []
     page.wait_for_function(picture)
     for k in range(7):
-        if picture == OUR_PICTURE:
-            visitor.settle()  # the last change's folds would draw a picture too
+        if picture != MINIMAL_PICTURE:
+            visitor.settle()  # the last change's later rounds and folds would draw a picture too
         page.wait_for_timeout(1500)
         page.evaluate(
             f"picture => {{ window.timing = ({REDRAW.replace('FRAME', FRAME)})(picture) }}", picture
         )
         page.get_by_role("slider", name=slider).press("ArrowLeft" if k % 2 else "ArrowRight")
-        times.append(page.evaluate("window.timing") / 1000)
+        times.append(page.evaluate("window.timing"))
     visitor.context.close()
-    return statistics.median(times)
+    drawn, whole = (statistics.median(part) / 1000 for part in zip(*times, strict=True))
+    return drawn, whole
+
+
+def minimal_redraw(browser: Browser) -> float:
+    with Server(command=MINIMAL) as server:
+        return redraw(browser, server.url, MINIMAL_PICTURE)[0]
+
+
+def against(ours: float, minimal: float, target: float) -> tuple[str, str]:
+    return f"{ours / minimal:.2f}", f"≤ {target} **missed**" if ours > target * minimal else f"≤ {target}"
 
 
 def player(browser: Browser, name: str, url: str) -> None:
@@ -114,38 +145,67 @@ def player(browser: Browser, name: str, url: str) -> None:
     visitor.context.close()
 
 
-def waiting(browser: Browser, folder: str) -> None:
-    def compare(work: str, ours: float, minimal: float, target: float) -> None:
-        verdict = f"≤ {target} **missed**" if ours > target * minimal else f"≤ {target}"
-        row(work, f"{ours:.2f}", f"{minimal:.2f}", f"{ours / minimal:.2f}", verdict)
+def starting(browser: Browser, folder: str) -> None:
+    header("Starting", "gbviz (s)", "Minimal app (s)", "Ratio", "Target")
+    first = start_up(browser, GBVIZ, OUR_PICTURE, NUMBA_CACHE_DIR=folder)
+    start_up(browser, GBVIZ, OUR_PICTURE)  # fills the usual cache
+    pairs = [
+        (start_up(browser, GBVIZ, OUR_PICTURE), start_up(browser, MINIMAL, MINIMAL_PICTURE)) for _ in range(5)
+    ]
+    later, minimal = map(statistics.median, zip(*pairs, strict=True))
+    for work, ours, target in (("First start, compiling", first, 4), ("Start", later, 2)):
+        row(work, f"{ours:.2f}", f"{minimal:.2f}", *against(ours, minimal, target))
 
-    header("Waiting", "gbviz (s)", "Minimal app (s)", "Ratio", "Target")
-    minimal = statistics.median(start_up(browser, MINIMAL, MINIMAL_PICTURE) for _ in range(3))
-    compare(
-        "First start, compiling", start_up(browser, GBVIZ, OUR_PICTURE, NUMBA_CACHE_DIR=folder), minimal, 4
-    )
-    compare("Start", statistics.median(start_up(browser, GBVIZ, OUR_PICTURE) for _ in range(3)), minimal, 2)
-    with Server(command=MINIMAL) as server:
-        minimal = redraw(browser, server.url, MINIMAL_PICTURE)
+
+def changing(browser: Browser, folder: str) -> None:
+    def change(work: str, url: str, m: int = 20, slider: str = "Knots", target: float = 0.4) -> None:
+        ours, whole = redraw(browser, f"{url}&round={m}", AT_ROUND.format(m), slider)
+        row(work, f"{ours:.2f}", f"{minimal:.2f}", *against(ours, minimal, target), f"{whole:.2f}")
+
+    minimal = minimal_redraw(browser)
+    header("Changed", "Picture (s)", "Minimal app (s)", "Ratio", "Target", "All rounds (s)")
     with Server() as server:
         for name, label in SAMPLES.items():
-            compare(
-                f"Changed knots: {label}",
-                redraw(browser, f"{server.url}?sample={name}&round=20", OUR_PICTURE),
-                minimal,
-                0.4,
-            )
+            change(f"Knots: {label}", f"{server.url}?sample={name}")
         for name in ("concrete_strength", "bike_rentals"):
-            url = f"{server.url}?sample={name}&round=20&learner=tree"
-            compare(
-                f"Changed tree depth: {SAMPLES[name]}",
-                redraw(browser, url, OUR_PICTURE, "Tree depth"),
-                minimal,
-                0.4,
+            change(
+                f"Tree depth: {SAMPLES[name]}", f"{server.url}?sample={name}&learner=tree", 20, "Tree depth"
             )
+        change("Knots at round 900: Concrete strength", f"{server.url}?sample=concrete_strength", 900)
     friedman(100_000, 20).to_parquet(path := Path(folder) / "table.parquet")
     with Server(str(path)) as server:
-        compare("Changed knots: 100,000 × 20", redraw(browser, server.url, OUR_PICTURE), minimal, 1)
+        change("Knots: 100,000 × 20", f"{server.url}?", target=1)
+
+
+def results(browser: Browser, folder: str) -> None:
+    minimal, path = minimal_redraw(browser), Path(folder) / "table.parquet"
+    header("Opening", *(f"{view} (s)" for view in RESULTS), "Longest with no sign (s)", "Ratio", "Target")
+    for rows, features, classes, name, query in (
+        (1000, 10, 0, "", ""),
+        (10_000, 10, 0, ", 10,000 trees of depth 6", "learner=tree&depth=6&rounds=10000&learning_rate=0.001"),
+        (4000, 10, 4, ", 4 classes, 3,000 trees", "learner=tree&rounds=3000&learning_rate=0.01"),
+        (5000, 10, 100, ", 100 classes, 200 rounds", "rounds=200"),
+        (2000, 1999, 0, ", 200 rounds", "rounds=200"),
+        (2_000_000, 8, 0, ", 200 trees", "learner=tree&rounds=200"),
+    ):
+        table = friedman(rows, features)
+        if classes:
+            table["y"] = "class " + pd.qcut(table.y, classes, labels=False).astype(str)
+        table.to_parquet(path)
+        with Server(str(path)) as server:
+            visitor = Visitor(browser, f"{server.url}?target=y&{query}")
+            visitor.page.locator(".gb-best:enabled").wait_for(timeout=900_000)
+            waits, silences = zip(*(open_view(visitor.settle(), view) for view in RESULTS), strict=True)
+            visitor.context.close()
+        seconds = (f"{one:.2f}" for one in (*waits, max(silences)))
+        row(f"{rows:,} × {features:,}{name}", *seconds, *against(max(silences), minimal, 2))
+
+
+def open_view(visitor: Visitor, view: str) -> list[float]:
+    page = visitor.page
+    page.evaluate(f"result => {{ window.timing = ({OPEN.replace('FRAME', FRAME)})(result) }}", RESULTS[view])
+    page.get_by_role("radio", name=view, exact=True).click()
+    return [part / 1000 for part in page.evaluate("window.timing")]
 
 
 def playing(browser: Browser, folder: str) -> None:
@@ -174,6 +234,6 @@ def playing(browser: Browser, folder: str) -> None:
 
 if __name__ == "__main__":
     with sync_playwright() as playwright, tempfile.TemporaryDirectory() as scratch:
-        for part in (waiting, playing):
+        for part in (starting, changing, results, playing):
             if sys.argv[1:] in ([], [part.__name__]):
                 part(launch(playwright), scratch)
