@@ -7,7 +7,6 @@ import numpy as np
 
 from gbviz.boosting.ensemble import Ensemble
 from gbviz.boosting.families.family import Family
-from gbviz.boosting.kernels import add_multiple
 from gbviz.boosting.lineup import LEARNERS, LOOSEN_AT, Lineup
 from gbviz.boosting.problem import Problem, Rows
 from gbviz.boosting.screening import Screen
@@ -48,8 +47,8 @@ class Booster:
         step_along, grain = step_rule(problem, family, self.settings), LEARNERS[self.settings.learner].grain
         screen = grain and Screen(problem, family, grain(self.settings))
         f, hold_contest, shift = ensemble.start_for(len(rows)), lineup.follower(), None
+        g = family.gradient(y, f)
         for m in range(1, self.settings.rounds + 1):
-            g = family.gradient(y, f)
             if m in LOOSEN_AT:
                 lineup = self.lineups[m] = lineup.loosened()
                 hold_contest = lineup.follower(hold_contest)
@@ -65,14 +64,14 @@ class Booster:
             else:
                 ensemble.stopped = NO_DESCENT
                 return
-            f = add_multiple(f, step, h)
-            error = family.error(y, f, self.shares)
+            f, next_g, error = family.after_step(y, f, step, h, self.shares)
             if not error <= DIVERGED * ensemble.errors[0]:
                 ensemble.stopped = OVERSHOT
                 return
             shift = Shift(weak, step, rows) if family.linear_residuals else None
             ensemble.add(weak, step, error)
             yield Round(weak, step, g, h, f)
+            g = next_g
 
     def contest(self, m: int, g: np.ndarray) -> Contest:
         """Round m's contest again, on its residuals g. It changes nothing, so it is safe during a fit."""

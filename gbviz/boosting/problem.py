@@ -47,6 +47,14 @@ class Problem:
     def outputs(self) -> int:
         return len(self.y)
 
+    @cached_property
+    def _counts_rows_once(self) -> bool:
+        return bool((self.weights == 1).all())
+
+    def weighted(self, g: np.ndarray) -> np.ndarray:
+        """(outputs, rows) weight × g."""
+        return g if self._counts_rows_once else g * self.weights
+
     def reweighted(self, factors: np.ndarray) -> Self:
         """A fold. Rows whose weight becomes 0 are dropped, so that not even a knot is learnt from them."""
         weights = self.weights * factors

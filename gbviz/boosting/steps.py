@@ -20,7 +20,9 @@ def step_rule(problem: Problem, family: Family, settings: Settings) -> StepRule:
 
     def line_search(m: int, f: np.ndarray, h: np.ndarray, g: np.ndarray) -> float:
         r = family.line_search(problem.y, f, h, g, shares)
-        return rate * r if r * weighted_products(shares, h, h)[1] ** 0.5 > least_move else 0.0
+        # The first row alone nearly always shows that the move is large enough, and spares a pass.
+        moves = r * abs(h[0, 0]) * shares[0] ** 0.5 > least_move
+        return rate * r if moves or r * weighted_products(shares, h, h)[1] ** 0.5 > least_move else 0.0
 
     def constant(m: int, f: np.ndarray, h: np.ndarray, g: np.ndarray) -> float:
         return rate

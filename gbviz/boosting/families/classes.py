@@ -7,7 +7,7 @@ from scipy.special import logsumexp
 
 from gbviz.boosting.compiling import inlined, kernel
 from gbviz.boosting.families.family import LogScale
-from gbviz.boosting.kernels import exp, exponentials, weighted_products
+from gbviz.boosting.kernels import add_multiple, dot, exp, exponentials, weighted_products
 
 LEAF_EVENTS = 3  # rows of the rarer class that a leaf should expect
 UNSEEN_SHARE = 0.1  # of a row, for a class that a fold has no row of
@@ -146,7 +146,7 @@ class Multinomial(Classes):
         return logsumexp(f - (y * f).sum(axis=0), axis=0)
 
     def gradient(self, y: np.ndarray, f: np.ndarray) -> np.ndarray:
-        return y - _softmax(f)
+        return _multinomial_gradient(y, f)[0]
 
     def curvature(self, y: np.ndarray, g: np.ndarray) -> np.ndarray:
         return (y - g) * (1 - y + g)
@@ -159,7 +159,14 @@ class Multinomial(Classes):
         return logs - logs.mean()
 
     def error(self, y: np.ndarray, f: np.ndarray, w: np.ndarray) -> float:
-        return float(-np.log(np.einsum("ki,ki->i", y, _softmax(f))) @ w)
+        return -dot(np.log(_multinomial_gradient(y, f)[1]), w)
+
+    def after_step(
+        self, y: np.ndarray, f: np.ndarray, step: float, h: np.ndarray, w: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray, float]:
+        f = add_multiple(f, step, h)
+        g, own_chances = _multinomial_gradient(y, f)
+        return f, g, -dot(np.log(own_chances), w)
 
     def predict(self, f: np.ndarray) -> np.ndarray:
         return _softmax(np.ascontiguousarray(f).reshape(len(f), -1)).reshape(f.shape)
@@ -182,6 +189,17 @@ def _softmax(f: np.ndarray) -> np.ndarray:
         for i in range(rows):
             chances[k, i] /= total[i]
     return chances
+
+
+@kernel
+def _multinomial_gradient(y: np.ndarray, f: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The residuals, and each row's chance of its own class."""
+    g, own_chances = _softmax(f), np.zeros(f.shape[1])
+    for k in range(len(f)):
+        for i in range(f.shape[1]):
+            own_chances[i] += y[k, i] * g[k, i]
+            g[k, i] = y[k, i] - g[k, i]
+    return g, own_chances
 
 
 @kernel

@@ -88,6 +88,13 @@ class Family:
         """With `w` summing to 1."""
         return dot(self.row_errors(y, f), w)
 
+    def after_step(
+        self, y: np.ndarray, f: np.ndarray, step: float, h: np.ndarray, w: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray, float]:
+        """F + step × h, with its residuals and its error. A loss may find all three at less cost."""
+        f = add_multiple(f, step, h)
+        return f, self.gradient(y, f), self.error(y, f, w)
+
     def spoken_error(self, error: float) -> tuple[str, float]:
         """The name and number for a sentence about `error`."""
         return self.error_name, error

@@ -45,6 +45,11 @@ class Squared(Family):
     def error(self, y: np.ndarray, f: np.ndarray, w: np.ndarray) -> float:
         return _squared_error(y, f, w)
 
+    def after_step(
+        self, y: np.ndarray, f: np.ndarray, step: float, h: np.ndarray, w: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray, float]:
+        return _after_step(y, f, step, h, w)
+
     def spoken_error(self, error: float) -> tuple[str, float]:
         return "Typical error", error**0.5
 
@@ -59,6 +64,18 @@ def _squared_error(y: np.ndarray, f: np.ndarray, w: np.ndarray) -> float:
     for i in range(len(w)):
         total += w[i] * (y[0, i] - f[0, i]) ** 2
     return total
+
+
+@kernel
+def _after_step(
+    y: np.ndarray, f: np.ndarray, step: float, h: np.ndarray, w: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, float]:
+    moved, g, error = np.empty(f.shape), np.empty(f.shape), 0.0
+    for i in range(len(w)):
+        moved[0, i] = score = f[0, i] + step * h[0, i]
+        g[0, i] = miss = y[0, i] - score
+        error += w[i] * miss**2
+    return moved, g, error
 
 
 @dataclass(frozen=True)

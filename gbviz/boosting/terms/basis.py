@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from gbviz.boosting.compiling import kernel
+from gbviz.boosting.compiling import inlined, kernel
 from gbviz.boosting.problem import UNSEEN, Rows
 from gbviz.boosting.terms.records import index, number, numbers, require
 from gbviz.boosting.terms.weak import Design
@@ -214,7 +214,7 @@ def _evaluate(
     piece: np.ndarray,
     position: np.ndarray,
 ) -> np.ndarray:
-    """Sum the functions into one polynomial a piece, so that a row costs the same whatever the degree."""
+    """Sum the functions into one polynomial a piece, and then look the rows up."""
     values, own = np.empty((len(coefficients), len(piece))), len(functions)
     for output in range(len(coefficients)):
         table, weights = np.zeros((own + 2, POWERS)), coefficients[output]
@@ -226,9 +226,21 @@ def _evaluate(
             for power in range(2):
                 for k in range(len(weights)):
                     table[own + p, power] += beyond[p, power, k] * weights[k]
-        for i in range(len(piece)):
-            at, t, value = piece[i], position[i], 0.0
-            for power in range(POWERS - 1, -1, -1):
-                value = value * t + table[at, power]
-            values[output, i] = value
+        # With a constant number of powers the compiler unrolls the loop. Most curves are cubic or less.
+        if functions.shape[1] <= 4:
+            _horner(table, 4, piece, position, values[output])
+        else:
+            _horner(table, POWERS, piece, position, values[output])
     return values
+
+
+@inlined
+def _horner(
+    table: np.ndarray, powers: int, piece: np.ndarray, position: np.ndarray, values: np.ndarray
+) -> None:
+    flat = table.ravel()
+    for i in range(len(piece)):
+        first, value = np.uint64(piece[i]) * np.uint64(POWERS), 0.0
+        for power in range(powers - 1, -1, -1):
+            value = value * position[i] + flat[first + np.uint64(power)]
+        values[i] = value

@@ -112,3 +112,27 @@ def add_by_bin(
         c0, s0 = codes[j], sums[offsets[j] :]
         for i in range(len(amounts)):
             s0[c0[i if rows is None else rows[i]]] += amounts[i]
+
+
+@kernel
+def sums_by_bin(codes: np.ndarray, offsets: np.ndarray, pulls: np.ndarray) -> np.ndarray:
+    """(outputs, all bins) sums of (outputs, rows) weighted residuals.
+
+    Several outputs are classes, whose residuals add up to 0, so the last needs no pass over the rows. The
+    others go two at a time, as the parts of one complex number, which the processor adds in one instruction.
+    """
+    outputs, rows = pulls.shape
+    sums, passed = np.zeros((outputs, offsets[-1])), max(outputs - 1, 1)
+    for k in range(0, passed - 1, 2):
+        both, totals = np.empty(rows, np.complex128), np.zeros(offsets[-1], np.complex128)
+        for i in range(rows):
+            both[i] = complex(pulls[k, i], pulls[k + 1, i])
+        add_by_bin(codes, offsets, both, None, totals)
+        for b in range(len(totals)):
+            sums[k, b], sums[k + 1, b] = totals[b].real, totals[b].imag
+    if passed % 2:
+        add_by_bin(codes, offsets, pulls[passed - 1], None, sums[passed - 1])
+    for k in range(outputs - 1):
+        for b in range(offsets[-1]):
+            sums[-1, b] -= sums[k, b]
+    return sums

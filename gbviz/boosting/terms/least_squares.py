@@ -11,12 +11,13 @@ from scipy.optimize import isotonic_regression
 from gbviz.boosting.compiling import kernel
 from gbviz.boosting.kernels import dot
 from gbviz.boosting.problem import Problem, Term
-from gbviz.boosting.terms.bins import add_by_bin
+from gbviz.boosting.terms.bins import add_by_bin, sums_by_bin
 from gbviz.boosting.terms.smoother import Smoother
 from gbviz.boosting.terms.weak import Contest, Design, Entrants, Follower, OnBasis, Shift
 
 CROSS_PRODUCT_BYTES = 100 * 2**20
-FRESH_SUMS_EVERY = 50  # rounds; shifted sums collect rounding error
+FRESH_SUMS_EVERY = 100  # rounds; shifted sums collect rounding error
+WINS_AHEAD = 3  # a term is expected to win this many times as often as it has so far
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,7 +106,7 @@ class LeastSquares(Entrants):
 
     def basis_sums(self, g: np.ndarray) -> np.ndarray:
         """(outputs, all sizes) B'Wg for the bases of all terms, end to end."""
-        return _basis_sums(self.codes, self.offsets, *self.runs, self.starts[-1], g, self.problem.weights)
+        return _basis_sums(self.codes, self.offsets, *self.runs, self.starts[-1], self.problem.weighted(g))
 
     def contest_from(self, sums: np.ndarray) -> Contest:
         gains, held = _gains(self.scorers, self.ranks, self.starts, sums), {}
@@ -160,10 +161,10 @@ class RunningSums:
         return _less_product(self.sums, products, weak.coefficients, shift.step)
 
     def _pays(self, size: int, wins: int) -> bool:
-        """Whether cross-products with a basis of this size would have paid for themselves by now."""
+        """Whether cross-products with a basis of this size are likely to pay for themselves."""
         by_rows, by_cells = 3 * self.entrants.codes.size, len(self.entrants.runs[-1])  # in multiplications
         saved, cost = by_rows + by_cells - size * self.sums.size, 6 * by_rows + size * by_cells
-        return wins * saved >= cost and 8 * size * self.sums.size <= self.room
+        return WINS_AHEAD * wins * saved >= cost and 8 * size * self.sums.size <= self.room
 
 
 def _made_monotone(coefficients: np.ndarray, fitter: Fitter, problem: Problem) -> np.ndarray:
@@ -246,16 +247,11 @@ def _basis_sums(
     lengths: np.ndarray,
     heights: np.ndarray,
     size: int,
-    g: np.ndarray,
-    weights: np.ndarray,
+    pulls: np.ndarray,
 ) -> np.ndarray:
-    sums, amounts = np.zeros((len(g), size)), np.empty(len(weights))
-    for output in range(len(g)):
-        for i in range(len(weights)):
-            amounts[i] = weights[i] * g[output, i]
-        cells = np.zeros(offsets[-1])
-        add_by_bin(codes, offsets, amounts, None, cells)
-        _add_runs(functions, firsts, lengths, heights, cells, sums[output])
+    sums, cells = np.zeros((len(pulls), size)), sums_by_bin(codes, offsets, pulls)
+    for output in range(len(pulls)):
+        _add_runs(functions, firsts, lengths, heights, cells[output], sums[output])
     return sums
 
 

@@ -8,7 +8,7 @@ from gbviz.boosting.compiling import kernel
 from gbviz.boosting.families.family import Family
 from gbviz.boosting.problem import Problem, Term
 from gbviz.boosting.settings import Settings
-from gbviz.boosting.terms.bins import Bins, Sorted, add_by_bin, make_bins
+from gbviz.boosting.terms.bins import Bins, Sorted, add_by_bin, make_bins, sums_by_bin
 from gbviz.boosting.terms.trees import NODE, TOP_LEVELS, Tree, means_at
 from gbviz.boosting.terms.weak import Contest, Entrants
 
@@ -40,7 +40,7 @@ class Trees(Entrants):
     """Each input's candidate is the tree with that input at its root, scored by the root's split."""
 
     def __init__(self, problem: Problem, family: Family, depth: int) -> None:
-        self.depth, self.weights = depth, problem.weights
+        self.problem, self.depth, self.weights = problem, depth, problem.weights
         self.terms: list[Term] = [(j,) for j in range(len(problem.columns))]
         bins = [_bins(problem, j) for j in range(len(problem.columns))]
         self.bin_weights = np.concatenate([own.weights for own in bins])
@@ -56,11 +56,8 @@ class Trees(Entrants):
         )
 
     def contest(self, g: np.ndarray) -> Contest:
-        layout, pulls = self.layout, g * self.weights
-        sums = np.zeros((len(g), len(self.bin_weights)))
-        for own, amounts in zip(sums, pulls, strict=True):
-            add_by_bin(layout.codes, layout.offsets, amounts, None, own)
-        root = np.column_stack([self.bin_weights, *sums])
+        layout, pulls = self.layout, self.problem.weighted(g)
+        root = np.vstack([self.bin_weights, sums_by_bin(layout.codes, layout.offsets, pulls)]).T.copy()
 
         def grown(j: int, leaves: np.ndarray) -> Tree:
             nodes = np.zeros(2 ** (self.depth + 1) - 1, NODE)
