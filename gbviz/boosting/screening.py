@@ -28,8 +28,8 @@ LAXEST = 0.3
 LEAK = 0.25  # of the evidence for a single effect that is still to be learnt, discounted until
 SEVERAL = 3  # this many pairs are found
 CONTENDS = 0.08  # of the leading gain
-HATS = (10, 14, 22)  # a side, by the evidence
-EVIDENCE = (6, 12)  # the z-scores at which that steps up
+DETAILS = ((10, 100), (14, 100), (22, 200), (22, 400))  # hats a side, and surfaces to combine
+EVIDENCE = (6, 12, 24)  # the z-scores at which the detail steps up
 MOST_COEFFICIENTS = 2000  # of one surface, over all classes
 CROWD = 0.001  # the chance that noise alone makes a crowd of a given size
 
@@ -47,9 +47,10 @@ class Screen:
 
     def __init__(self, problem: Problem, family: Family, grain: Grain) -> None:
         self.problem, self.family, self.grain = problem, family, grain
-        self.details: dict[Term, int] = {}  # the pairs so far, each with its place in HATS
+        self.details: dict[Term, int] = {}  # the pairs so far, each with its place in DETAILS
         self.gaps: set[Term] = set()
         self.merits = np.zeros(len(problem.columns))
+        self._prepared: dict[tuple[Term, int], Fitter] = {}
         self._columns: dict[int, Sorted] = {}
         self._sides: dict[tuple[int, int], Side] = {}
         self._groups: dict[int, np.ndarray] = {}
@@ -66,7 +67,9 @@ class Screen:
             return []
         gaps = self._gaps(g)
         details = self._interacting(g, [fitter.term for fitter in gaps])
-        newcomers = [*(self._fitter(*pair) for pair in details.items()), *gaps]
+        # A pair that is turned away often applies again, and preparing it is costly.
+        self._prepared = {pair: self._prepared.get(pair) or self._fitter(*pair) for pair in details.items()}
+        newcomers = [*self._prepared.values(), *gaps]
         if newcomers:
             contends = LeastSquares(self.problem, newcomers).contest(g).gains > CONTENDS * contest.gains.max()
             newcomers = [fitter for fitter, joins in zip(newcomers, contends, strict=True) if joins]
@@ -99,7 +102,7 @@ class Screen:
             if chances[at] > bar or len(found) == AT_ONCE:
                 break
             detail = max(int(np.searchsorted(EVIDENCE, evidence[at])), self.details.get(term, -1) + 1)
-            if detail < len(HATS) and (term in self.details or count < limits.PAIRS):
+            if detail < len(DETAILS) and (term in self.details or count < limits.PAIRS):
                 found[term] = detail
         return found
 
@@ -125,14 +128,15 @@ class Screen:
         return np.sort(np.random.default_rng(0).permutation(len(self.problem.weights))[:MOST_ROWS])
 
     def _fitter(self, term: Term, detail: int) -> Fitter:
-        hats = min(HATS[detail], int((MOST_COEFFICIENTS / self.problem.outputs) ** 0.5))
+        hats, shapes = DETAILS[detail]
+        hats = min(hats, int((MOST_COEFFICIENTS / self.problem.outputs) ** 0.5))
         a, b = (self._side(j, hats) for j in term)
         if a.basis.size <= hats // 2:  # beside an input of few values there is room for more
             b = self._side(term[1], 2 * hats)
         elif b.basis.size <= hats // 2:
             a = self._side(term[0], 2 * hats)
         df = 3.3 * (self.problem.size / 2500) ** 0.3  # tuned in benchmarks/accuracy.py
-        return pair_fitter(self.problem, a, b, max(df, 1.5))
+        return pair_fitter(self.problem, a, b, max(df, 1.5), shapes)
 
     def _side(self, j: int, functions: int) -> Side:
         if j not in self._columns:

@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Collection
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from scipy.special import stdtrit
 
 from gbviz.boosting.ensemble import Ensemble
+from gbviz.boosting.families.family import Family
 from gbviz.boosting.problem import Problem, Term
 from gbviz.modelling.bands import half_widths, term_grid
 from gbviz.modelling.dataset import Dataset
@@ -14,20 +16,40 @@ from gbviz.modelling.findings import Band, Importance, Verdict
 from gbviz.modelling.model import Model
 from gbviz.modelling.ranges import Ranges
 
-AS_GOOD = 0.15  # standard errors of the difference between two rounds
+NEIGHBOURS = 0.2  # of a round's number, on either side
 SURE = 0.975
 IMPORTANCE_ROWS = 4000  # a fold
 
 
-class Evidence:
-    """`ensembles` has a run for each of `data.folds`. Without folds, nothing is tested."""
+class Tested(NamedTuple):
+    """A finished run, the rows that it did not train on, and its error on them in each round from 0."""
 
-    def __init__(self, model: Model, data: Dataset, problem: Problem, ensembles: list[Ensemble]) -> None:
-        self.model, self.data, self.problem, self.ensembles = model, data, problem, ensembles
-        self.tests = [np.flatnonzero(fold.test) for fold in data.folds]
+    ensemble: Ensemble
+    rows: np.ndarray
+    errors: list[float]
+
+    @classmethod
+    def on(cls, held_out: np.ndarray, ensemble: Ensemble, problem: Problem, family: Family) -> "Tested":
+        rows = np.flatnonzero(held_out)
+        x, y, weights = (part.take(rows, axis=-1) for part in (problem.x, problem.y, problem.weights))
+        shares = weights / weights.sum()
+        return cls(ensemble, rows, [family.error(y, f, shares) for f in ensemble.stages(x)])
+
+    def curve(self, rounds: int) -> np.ndarray:
+        """(rounds + 1,) the errors. A run that stopped early stays as it ended."""
+        return np.fmin((self.errors + self.errors[-1:] * rounds)[: rounds + 1], 1e150)
+
+
+class Evidence:
+    """`runs` has one for each of `data.folds`. Without folds, nothing is tested."""
+
+    def __init__(self, model: Model, data: Dataset, problem: Problem, runs: list[Tested]) -> None:
+        self.model, self.data, self.problem = model, data, problem
+        ensembles = self.ensembles = [run.ensemble for run in runs]
+        self.tests = [run.rows for run in runs]
         self.tested = np.concatenate([np.empty(0, int), *self.tests])  # the rows, in the order of every score
         self._sizes = np.array([data.weights[rows].sum() for rows in self.tests])
-        self.curves = np.array([self._curve(*fold) for fold in zip(ensembles, self.tests, strict=True)])
+        self.curves = np.array([run.curve(model.last_round) for run in runs])
         self.errors: list[float] = np.average(self.curves, 0, self._sizes).tolist() if ensembles else []
         several = len(ensembles) > 1
         self.spreads: list[float] = _standard_errors(self.curves).tolist() if several else []
@@ -42,24 +64,16 @@ class Evidence:
         """None is the best round."""
         return AtRound(self, self.best_round if m is None else m)
 
-    def _curve(self, ensemble: Ensemble, rows: np.ndarray) -> np.ndarray:
-        """(rounds + 1,) a fold's held-out error. One that stopped early stays as it ended."""
-        x, y = (part.take(rows, axis=1) for part in (self.problem.x, self.problem.y))
-        shares, length = self.data.weights[rows] / self.data.weights[rows].sum(), self.model.last_round + 1
-        errors = [
-            self.model.family.error(y, f, shares)
-            for f, _ in zip(ensemble.stages(x), range(length), strict=False)
-        ]
-        return np.fmin(errors + errors[-1:] * (length - len(errors)), 1e150)
-
     def _pick(self, folds: np.ndarray) -> int:
         """The earliest round that these folds cannot tell from their best."""
-        errors = np.average(self.curves[folds], 0, self._sizes[folds])
-        best = int(errors.argmin())
+        least = int(np.average(self.curves[folds], 0, self._sizes[folds]).argmin())
         if len(folds) < 2:
-            return best
-        noise = _standard_errors(self.curves[folds] - self.curves[folds, best, None])
-        return int(np.argmax(errors <= errors[best] + AS_GOOD * noise))
+            return least
+        curves = _smoothed(self.curves[folds])
+        errors = np.average(curves, 0, self._sizes[folds])
+        best = int(errors.argmin())
+        noise = _standard_errors(curves - curves[:, best, None])
+        return min(int(np.argmax(errors <= errors[best] + self.model.family.as_good * noise)), least)
 
 
 class AtRound:
@@ -195,6 +209,14 @@ class AtRound:
         folds = zip(self.evidence.ensembles, self.evidence.tests, rounds, strict=True)
         scores = [ensemble.score(self._problem.x[:, rows], m) for ensemble, rows, m in folds]
         return np.hstack([np.empty((self._problem.outputs, 0)), *scores])
+
+
+def _smoothed(curves: np.ndarray) -> np.ndarray:
+    """Each round's error averaged with its neighbours', so that luck does not decide between them."""
+    m, last = np.arange(curves.shape[1]), curves.shape[1] - 1
+    reach = np.minimum(NEIGHBOURS * m, last - m).astype(int)
+    totals = np.pad(np.cumsum(curves, axis=1), ((0, 0), (1, 0)))
+    return (totals[:, m + reach + 1] - totals[:, m - reach]) / (2 * reach + 1)
 
 
 def _standard_errors(by_fold: np.ndarray) -> np.ndarray:

@@ -1,11 +1,8 @@
 """From a table and settings to a model."""
 
-import os
 from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -21,8 +18,9 @@ from gbviz.errors import InputError
 from gbviz.modelling.constraints import directions_of, pairs_of
 from gbviz.modelling.dataset import feature_columns, make_dataset, row_weights
 from gbviz.modelling.defaults import loss_for_numbers
-from gbviz.modelling.evidence import Evidence
+from gbviz.modelling.evidence import Evidence, Tested
 from gbviz.modelling.features import find_columns, kind_of
+from gbviz.modelling.judging import play_all
 from gbviz.modelling.model import Model
 from gbviz.modelling.target import (
     MAX_CLASSES,
@@ -34,9 +32,6 @@ from gbviz.modelling.target import (
 )
 from gbviz.tables.columns import convert
 from gbviz.tables.labels import label_text
-
-THREADS_FROM = 30_000  # rows × inputs × outputs; in smaller runs, threads mostly wait for Python's lock
-ROUNDS_A_SLICE = 25
 
 
 def fit(
@@ -130,49 +125,25 @@ class Training:
     def judge(self) -> Iterator[float]:
         """Finish the watched run and run the folds, in short slices. Each item is the share that is done."""
         model, data = self.model, self.data
-        folds = data.folds if data.trained.all() else []
-        runs: list[_Slices] = [_Slices(self, fold.train) for fold in folds]
-        work = [*runs, _Slices(self, None)]
-        threads = (
-            min(len(work), _cores()) if self.problem.x.size * self.problem.outputs >= THREADS_FROM else 1
-        )
-        with ThreadPoolExecutor(threads) as pool:
-            waiting, slices = work, 0
-            while waiting:
-                # Only as many at a time as there are threads, since each holds its own copy of the rows.
-                active = waiting[:threads]
-                going = list((pool.map if threads > 1 else map)(_Slices.advance, active))
-                waiting = [run for run, goes in zip(active, going, strict=True) if goes] + waiting[
-                    len(active) :
-                ]
-                slices += len(active)
-                yield min(slices / len(work) / (model.settings.rounds // ROUNDS_A_SLICE + 1), 1.0)
-        ensembles = [run.ensemble for run in runs] or [model.ensemble] * len(data.folds)
-        self.evidence = Evidence(model, data, self.problem, ensembles)
+        tested: dict[int, Tested] = {}
+
+        def play_fold(k: int) -> Iterator[object]:
+            train, test = data.folds[k]
+            booster = Booster(self.problem.reweighted(train), model.family, model.settings)
+            yield from booster.rounds()
+            tested[k] = Tested.on(test, booster.ensemble, self.problem, model.family)
+
+        folds = range(len(data.folds))
+        runs = [play_fold(k) for k in folds] if data.trained.all() else []
+        yield from play_all([*runs, self._rounds], model.settings.rounds, self.problem)
+        if not runs:  # the watched run left rows out for its own test
+            tested = {
+                k: Tested.on(data.folds[k].test, model.ensemble, self.problem, model.family) for k in folds
+            }
+        self.evidence = Evidence(model, data, self.problem, [tested[k] for k in folds])
         model.adopt(
             self.evidence.errors, self.evidence.spreads, self.evidence.best_round, self.evidence.at(None)
         )
-
-
-class _Slices:
-    """A fold's run, or with None the watched one, a few rounds at a time."""
-
-    def __init__(self, training: Training, train: np.ndarray | None) -> None:
-        self.ensemble = training.model.ensemble
-        self._rounds = training.rounds() if train is None else self._fold(training, train)
-
-    def _fold(self, training: Training, train: np.ndarray) -> Iterator[Round]:
-        booster = Booster(training.problem.reweighted(train), training.model.family, training.model.settings)
-        self.ensemble = booster.ensemble
-        yield from booster.rounds()
-
-    def advance(self) -> bool:
-        """Whether there may be more to do."""
-        return sum(1 for _ in islice(self._rounds, ROUNDS_A_SLICE)) == ROUNDS_A_SLICE
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def _encode_target(name: str, column: pd.Series, loss: str, positive: object) -> tuple[Target, np.ndarray]:

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 import gbviz
-from gbviz.modelling import folds, training
+from gbviz.modelling import evidence, folds, judging
 from gbviz.modelling.folds import split_rows
 from gbviz.modelling.training import Training
 
@@ -51,8 +51,20 @@ def test_the_error_curve_is_that_of_separate_fits(mixed):
 def test_the_best_round_is_the_earliest_as_good_as_the_best(mixed, options_for):
     model = gbviz.fit(mixed, **options_for(learner="linear"))
     errors = model.history.validation_error
-    assert model.best_round <= errors.idxmin()
     assert errors[model.best_round] < 1.005 * errors.min()
+    assert model.best_round <= errors.idxmin()
+
+
+def test_a_lucky_dip_is_not_the_best_round(mixed, options_for):
+    run = Training(mixed, **options_for(rounds=100))
+    list(run.judge())
+    errors = 1 + (np.arange(101) - 60) ** 2 / 1e4
+    errors[90] = 0.99
+    runs = [
+        evidence.Tested(run.model.ensemble, np.flatnonzero(fold.test), list(errors))
+        for fold in run.data.folds
+    ]
+    assert evidence.Evidence(run.model, run.data, run.problem, runs).best_round == pytest.approx(60, abs=2)
 
 
 @pytest.mark.parametrize("options", [{}, {"validation": 0.3}, {"holdout": "last"}])
@@ -82,6 +94,6 @@ def test_a_very_large_table_is_tested_on_one_split(mixed, options_for, monkeypat
 def test_threads_change_nothing(mixed, options_for, monkeypatch):
     histories = []
     for least in (0, np.inf):
-        monkeypatch.setattr(training, "THREADS_FROM", least)
+        monkeypatch.setattr(judging, "THREADS_FROM", least)
         histories.append(gbviz.fit(mixed, **options_for(rounds=60)).history)
     pd.testing.assert_frame_equal(*histories, check_exact=True)

@@ -41,6 +41,7 @@ class Family:
     linear_residuals: ClassVar[bool] = False  # g = y - F, so sums of g can be updated without the rows
     lines_continue: ClassVar[bool] = True  # whether a straight line in F is safe past the training range
     least_move: ClassVar[float] = 1e-9  # in `score_unit`s; less is no real descent
+    as_good: ClassVar[float] = 0.15  # standard errors by which an earlier round may trail the best
 
     @classmethod
     def for_target(cls, y: np.ndarray, w: np.ndarray, settings: Settings) -> Self:

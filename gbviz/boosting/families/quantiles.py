@@ -12,7 +12,7 @@ from gbviz.boosting.settings import Settings
 
 TIED_SHARE = 0.02  # of the rows; with more than this at F_0, no direction need lead downhill
 CORNER = 0.2  # of the gap to the next value
-LEAF_EVENTS = 10  # rows that a leaf should expect on the rarer side of its quantile
+LEAF_EVENTS = 15  # rows that a leaf should expect on the rarer side of its quantile
 
 
 @dataclass(frozen=True)
@@ -26,6 +26,7 @@ class Quantile(Family):
     gradient_formula = "level if y > F, level − 1 if y < F"
     gradient_words = "Rows above and below pull unequally, until the chosen share of them lies below."
     least_move = 1e-4  # corners make the search creep long before it stops
+    as_good = 1.0  # late rounds leave the error level, but cover ever fewer new rows
     scale: ClassVar[float] = 1.0
 
     @classmethod
@@ -75,6 +76,7 @@ class Absolute(Quantile):
     formula = "|y − F|"
     gradient_formula = "sign(y − F)"
     gradient_words = "Only the direction of a miss counts, so an outlier pulls no harder than any other row."
+    as_good = Family.as_good
     scale = 2.0
 
     @classmethod

@@ -16,8 +16,6 @@ from gbviz.boosting.terms.sides import Side
 from gbviz.boosting.terms.smoother import from_prior
 from gbviz.boosting.terms.weak import Design, OnBasis, Shape
 
-SHAPES = 100  # the smoothest surfaces that a pair may combine, or twice this on the finest hats
-FINEST = 250  # functions
 APART = 0.02  # of the weight is spread as if the inputs were unrelated, so that twins share a margin evenly
 
 
@@ -129,7 +127,8 @@ class Surface(OnBasis):
         return cls(product, numbers(record["coefficients"], (shape.outputs, size)))
 
 
-def pair_fitter(problem: Problem, a: Side, b: Side, df: float) -> Fitter:
+def pair_fitter(problem: Problem, a: Side, b: Side, df: float, most: int) -> Fitter:
+    """It combines the `most` smoothest surfaces."""
     across, sizes = len(b.bins.weights), (a.basis.size, b.basis.size)
     codes = a.bins.codes * np.uint16(across) + b.bins.codes
     weights = np.bincount(codes, problem.weights, len(a.bins.weights) * across)
@@ -142,7 +141,6 @@ def pair_fitter(problem: Problem, a: Side, b: Side, df: float) -> Fitter:
     design = _product(next(at_cells), next(at_cells), sizes[1])
     products = gram(design, weights, sizes[0] * sizes[1])
 
-    most = 2 * SHAPES if len(products) > FINEST else SHAPES
     strengths = np.outer(*(np.square(side.shapes).sum(axis=0) for side in (a, b)))
     first, second = np.divmod(np.argsort(-strengths.ravel(), kind="stable")[:most], sizes[1])
     shapes = (a.shapes[:, None, first] * b.shapes[:, second]).reshape(len(products), -1)

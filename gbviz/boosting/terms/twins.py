@@ -1,12 +1,12 @@
 """The gap between two inputs that nearly repeat each other. Taking turns, they are slow to find it."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
 
-from gbviz.boosting.problem import Problem, Rows, Term
+from gbviz.boosting.problem import Problem, Rows, Term, weighted_quantile
 from gbviz.boosting.terms.basis import Basis
 from gbviz.boosting.terms.bins import Sorted, fine_bins
 from gbviz.boosting.terms.least_squares import Fitter
@@ -17,6 +17,7 @@ from gbviz.boosting.terms.weak import Design, OnBasis, Shape
 CLOSE = 0.9  # the correlation from which two inputs are twins
 SAME = 0.99999  # and from which they differ by no more than rounding
 MOST_TWINS = 60
+TAIL = 0.01  # of the rows at each end
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +28,7 @@ class Gap(OnBasis):
     second: Basis
     slope: float
     coefficients: np.ndarray  # (outputs, 1)
+    bounds: tuple[float, float] | None = None  # that the gap is held within, where lines do not continue
     kind = "gap"
 
     @property
@@ -46,10 +48,13 @@ class Gap(OnBasis):
         ends = (basis.breaks - basis.breaks @ basis.average) * (-self.slope if basis is self.first else 1)
         return basis.evaluate(ends[None], rows)
 
+    def _lines(self, rows: Rows) -> np.ndarray:
+        return self._line(self.first, rows) + self._line(self.second, rows)
+
     def gap(self, rows: Rows) -> np.ndarray:
         """(1, rows). Where either value is missing, so is the evidence of a gap."""
-        known = ~np.isnan(rows.x[list(self.term)]).any(axis=0)
-        return (self._line(self.first, rows) + self._line(self.second, rows)) * known
+        gap = self._lines(rows) * ~np.isnan(rows.x[list(self.term)]).any(axis=0)
+        return gap.clip(*self.bounds) if self.bounds else gap
 
     def values(self, rows: Rows) -> np.ndarray:
         return self.coefficients * self.gap(rows)
@@ -66,18 +71,23 @@ class Gap(OnBasis):
         )
 
     def credit(self, rows: Rows) -> dict[Term, np.ndarray]:
-        known = ~np.isnan(rows.x[list(self.term)]).any(axis=0)
-        return {term: part * known for term, part in super().credit(rows).items()}
+        lines, known = self._lines(rows), ~np.isnan(rows.x[list(self.term)]).any(axis=0)
+        kept = np.divide(self.gap(rows), lines, out=1.0 * known[None], where=lines != 0)
+        return {term: part * kept for term, part in super().credit(rows).items()}
 
     def design(self, rows: Rows) -> Design:
         return Design(np.zeros((len(rows), 1), np.uint32), np.ascontiguousarray(self.gap(rows).T))
 
     def with_coefficients(self, coefficients: np.ndarray) -> Self:
-        return type(self)(self.first, self.second, self.slope, coefficients)
+        return type(self)(self.first, self.second, self.slope, coefficients, self.bounds)
 
     def record(self, shared: Callable[[Any], int]) -> dict[str, Any]:
-        bases = [shared(self.first), shared(self.second)]
-        return {"bases": bases, "slope": self.slope, "coefficients": self.coefficients.tolist()}
+        return {
+            "bases": [shared(self.first), shared(self.second)],
+            "slope": self.slope,
+            "bounds": self.bounds,
+            "coefficients": self.coefficients.tolist(),
+        }
 
     @classmethod
     def from_record(cls, record: dict[str, Any], shape: Shape) -> Self:
@@ -86,9 +96,9 @@ class Gap(OnBasis):
             all(basis.size == len(basis.breaks) == 2 for basis in (first, second))
             and first.input < second.input
         )
-        return cls(
-            first, second, number(record["slope"]), numbers(record["coefficients"], (shape.outputs, 1))
-        )
+        coefficients, bounds = numbers(record["coefficients"], (shape.outputs, 1)), record["bounds"]
+        bounds = None if bounds is None else tuple(numbers(bounds, (2,)))
+        return cls(first, second, number(record["slope"]), coefficients, bounds)
 
 
 def find_twins(problem: Problem, inputs: list[int], lines_continue: bool) -> list[Gap]:
@@ -114,7 +124,12 @@ def find_twins(problem: Problem, inputs: list[int], lines_continue: bool) -> lis
 
 
 def gap_fitter(problem: Problem, blank: Gap) -> Fitter:
-    bins = fine_bins(Sorted.of(blank.gap(Rows(problem.x))[0], problem.weights), problem.weights)
+    rows = Rows(problem.x)
+    if not blank.first.extrapolates:  # or one odd row could be predicted at many times the largest target
+        gaps = blank.gap(rows)[0]
+        low, high = weighted_quantile(gaps, problem.weights, [TAIL, 1 - TAIL])
+        blank = replace(blank, bounds=(float(low), float(high))) if low < high else blank
+    bins = fine_bins(Sorted.of(blank.gap(rows)[0], problem.weights), problem.weights)
     heights = np.nan_to_num(bins.centres)
     design = Design(np.zeros((len(heights), 1), np.uint32), heights[:, None])
     smoother = Smoother(np.array([[(bins.weights @ heights**2 + 1e-300) ** -0.5]]), np.ones(1))

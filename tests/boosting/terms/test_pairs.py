@@ -100,3 +100,17 @@ def test_inspecting_rounds_cannot_change_a_fit(learner):
     np.testing.assert_array_equal(
         training.model.raw_score(table), gbviz.fit(table, "y", **options).raw_score(table)
     )
+
+
+def test_one_odd_gap_cannot_multiply_a_count_without_bound(tmp_path):
+    rng = np.random.default_rng(0)
+    near, extra = rng.uniform(0, 300, 800), rng.normal(0, 4, 800)
+    table = pd.DataFrame({"near": near, "far": near + extra, "y": rng.poisson(np.exp(extra / 5))})
+    model = gbviz.fit(table, "y", loss="poisson", **QUICK)
+    assert "far against near" in set(model.history.feature)
+    odd = pd.DataFrame({"near": [20.0, 100.0], "far": [200.0, 105.0]})
+    assert model.predict(odd)[0] < table.y.max()
+    assert model.predict(odd)[1] == pytest.approx(np.e, rel=0.2)
+    np.testing.assert_allclose(model.contributions(odd).sum(axis=1), model.raw_score(odd))
+    model.save(tmp_path / "model.json")
+    np.testing.assert_array_equal(gbviz.load(tmp_path / "model.json").predict(odd), model.predict(odd))
