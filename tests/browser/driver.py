@@ -17,6 +17,11 @@ from playwright.sync_api import expect
 GBVIZ = [shutil.which("gbviz", path=Path(sys.executable).parent), "--no-browser", "--port"]
 QUICK = "sample=wave&rounds=5"  # for a visit that goes straight on to something else
 PLAYER = "[data-drawn-round]"
+# The system's Chromium if there is one, otherwise Playwright's own.
+CHROMIUM = {
+    "executable_path": shutil.which("chromium"),
+    "args": ["--disable-background-networking", "--disable-component-update", "--disable-quic"],
+}
 expect.set_options(timeout=30_000)
 
 
@@ -66,22 +71,27 @@ class Server:
 
 
 def launch(playwright):
-    """The system's Chromium if there is one, otherwise Playwright's own."""
-    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
-    return playwright.chromium.launch(executable_path=shutil.which("chromium"), args=quiet)
+    return playwright.chromium.launch(**CHROMIUM)
 
 
 class Visitor:
+    """In a browser profile of their own, as on a first visit."""
+
     def __init__(self, browser, url, size=(1440, 900), **options):
         self.context = browser.new_context(viewport={"width": size[0], "height": size[1]}, **options)
-        self.page = self.context.new_page()
-        self.page.set_default_timeout(30_000)
-        self.player = self.page.locator(PLAYER)
+        self.arrive(self.context.new_page(), url)
+
+    def arrive(self, page, url):
+        self.page, self.player = page, page.locator(PLAYER)
         self.errors, self.requests = [], []
-        self.page.on("pageerror", lambda error: self.errors.append(str(error)))
-        self.context.on("request", lambda request: self.requests.append(request.url))
-        self.page.on("websocket", lambda channel: self.requests.append(channel.url))
-        self.page.goto(url)
+        page.set_default_timeout(30_000)
+        page.on("pageerror", lambda error: self.errors.append(str(error)))
+        page.on("request", lambda request: self.requests.append(request.url))
+        page.on("websocket", lambda channel: self.requests.append(channel.url))
+        page.goto(url)
+
+    def leave(self):
+        self.context.close()
 
     def settle(self):
         """Waits until the server and the player have both been still for a moment."""
@@ -176,3 +186,15 @@ class Visitor:
                  {x: [...trace.x], y: [...trace.y], z: trace.z?.map(row => [...row])}]))"""
             )
         )
+
+
+class Tab(Visitor):
+    """In a profile that keeps the compiled scripts, which loads the app in less than half the time."""
+
+    def __init__(self, profile, url, size=(1440, 900)):
+        self.context, page = profile, profile.new_page()
+        page.set_viewport_size({"width": size[0], "height": size[1]})
+        self.arrive(page, url)
+
+    def leave(self):
+        self.page.close()
