@@ -1,5 +1,6 @@
 PYTHON ?= python3
-WORKERS ?= 2
+# One more than two cores, since browser tests spend a third of their time waiting for the page to settle.
+WORKERS ?= 3
 BIN := .venv/bin
 BIOME := npx --yes @biomejs/biome@2.6.12
 ONE_THREAD := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1

@@ -37,7 +37,7 @@ def visit(browser, profile, server):
         return visitor.settle()
 
     yield visit
-    for visitor, url in visitors:
+    for visitor, _ in visitors:
         visitor.leave()
     for visitor, url in visitors:
         own = (url, url.replace("http:", "ws:"), "blob:", "data:")

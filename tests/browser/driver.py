@@ -16,6 +16,7 @@ from playwright.sync_api import expect
 
 GBVIZ = [shutil.which("gbviz", path=Path(sys.executable).parent), "--no-browser", "--port"]
 QUICK = "sample=wave&rounds=5"  # for a visit that goes straight on to something else
+IN_DATA = "sample=wave&view=Data"  # quicker still: nothing is fitted or drawn
 PLAYER = "[data-drawn-round]"
 # The system's Chromium if there is one, otherwise Playwright's own.
 CHROMIUM = {

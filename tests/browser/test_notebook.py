@@ -1,13 +1,13 @@
 from playwright.sync_api import expect
 
 import gbviz
-from tests.browser.driver import PLAYER, QUICK
+from tests.browser.driver import IN_DATA, PLAYER
 
 
 def test_python_saves_the_same_replay_as_the_app(visit, mixed, tmp_path):
     path = tmp_path / "sales.csv"
     mixed[["Size", "Age", "Shop", "Amount"]].head(80).to_csv(path, index=False)
-    visitor = visit(QUICK)
+    visitor = visit(IN_DATA)
     visitor.upload(path.name, path.read_bytes())
     downloaded = visitor.open("Share").download("Download replay")
     gbviz.replay(gbviz.read_table(path), "Amount").save(tmp_path / "run.html")

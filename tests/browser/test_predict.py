@@ -9,6 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 from gbviz.tables.export import to_xlsx
+from tests.browser.driver import IN_DATA
 
 RNG = np.random.default_rng(0)
 CUSTOMERS = pd.DataFrame(
@@ -37,7 +38,7 @@ def csv(table, **options):
     ids=["number", "two classes", "several classes"],
 )
 def test_whom_to_act_on(visit, target, columns):
-    visitor = visit("rounds=5").upload("customers.csv", csv(CUSTOMERS.assign(Outcome=target))).open("Predict")
+    visitor = visit(IN_DATA).upload("customers.csv", csv(CUSTOMERS.assign(Outcome=target))).open("Predict")
     assert "a run that did not train on it" in visitor.text
     ranked = pd.read_csv(io.BytesIO(visitor.download("Download predictions")))
     assert (len(ranked), list(ranked["Rank"][:2])) == (300, [1, 2])
@@ -58,7 +59,7 @@ def test_whom_to_act_on(visit, target, columns):
 
 def test_from_two_columns_to_a_downloaded_forecast(visit):
     history = pd.DataFrame({"Month": MONTHS, "Sales": (SALES + RNG.normal(0, 2, 108)).round(1)})[:96]
-    visitor = visit("rounds=5").upload("sales.csv", csv(history, sep=";", decimal=",")).open("Predict")
+    visitor = visit(IN_DATA).upload("sales.csv", csv(history, sep=";", decimal=",")).open("Predict")
     forecast = pd.read_csv(io.BytesIO(visitor.download("Download the forecast")), sep=";", decimal=",")
     months, predicted, low, high = (column for _, column in forecast.items())
     assert list(pd.to_datetime(months)) == list(MONTHS[96:])
@@ -73,7 +74,7 @@ def test_from_two_columns_to_a_downloaded_forecast(visit):
 def test_a_sheet_of_future_dates_is_filled_in_and_comes_back_as_a_workbook(visit):
     price = RNG.uniform(1, 5, 96).round(2)
     history = pd.DataFrame({"Month": MONTHS[:96], "Price": price, "Sales": SALES[:96] - 10 * price})
-    visitor = visit("rounds=5").upload("sales.xlsx", to_xlsx(history)).open("Predict")
+    visitor = visit(IN_DATA).upload("sales.xlsx", to_xlsx(history)).open("Predict")
     assert "also uses “Price”" in visitor.text
     sheet = openpyxl.load_workbook(io.BytesIO(visitor.download("Download the dates to fill in"))).active
     for (cell,) in sheet["B2:B13"]:

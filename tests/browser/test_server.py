@@ -10,7 +10,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from tests.browser.driver import GBVIZ, QUICK, Server
+from tests.browser.driver import GBVIZ, IN_DATA, QUICK, Server
 
 ROOT = Path(__file__).parents[2]
 STREAMLIT = [
@@ -77,15 +77,15 @@ def test_a_busy_port_or_a_wrong_file_gets_a_sentence():
 
 
 def test_ten_visitors_see_only_their_own_tables(visit):
-    visitors = [visit(QUICK).upload("table.csv", own_table(k)) for k in range(10)]
+    visitors = [visit(IN_DATA).upload("table.csv", own_table(k)) for k in range(10)]
     for k, visitor in enumerate(visitors):
-        text = visitor.text + visitor.open("Data").text
+        text = visitor.text + visitor.open("Watch").text
         assert [other for other in range(10) if f"Out{other}x" in text] == [k]
 
 
 def test_an_upload_never_touches_the_disk_and_leaves_with_its_visitor(visit, tmp_path):
     with Server(env={"TMPDIR": str(tmp_path)}) as server:
-        process, visitor = psutil.Process(server.process.pid), visit("rounds=10", url=server.url)
+        process, visitor = psutil.Process(server.process.pid), visit(QUICK, url=server.url)
         before, touched = process.memory_info().rss, tmp_path.stat().st_mtime_ns
         written = process.io_counters().write_bytes if hasattr(process, "io_counters") else 0
         visitor.upload("large.csv", own_table(0, 1_500_000))

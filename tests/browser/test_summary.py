@@ -9,6 +9,8 @@ import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.driver import IN_DATA
+
 RNG = np.random.default_rng(0)
 CALLS, SPEND = RNG.poisson(2, 600), RNG.gamma(4, 10, 600).round(3)
 REGION = RNG.choice(["North-western Highlands", "North-eastern Lowlands", "South"], 600)
@@ -25,9 +27,9 @@ TARGETS = {
 
 @pytest.mark.parametrize("kind", TARGETS)
 def test_findings_verdict_and_summary(visit, tmp_path, kind):
-    visitor = visit("sample=wave&rounds=5&view=Explain")
+    visitor = visit(IN_DATA)
     visitor.upload("customers.csv", CUSTOMERS.assign(Outcome=TARGETS[kind]).to_csv(index=False).encode())
-    findings = visitor.page.locator(".st-key-findings li").all_inner_texts()
+    findings = visitor.open("Explain").page.locator(".st-key-findings li").all_inner_texts()
     assert any(re.match(rf"Where Calls is at least 4 \({(CALLS > 3).sum()} rows\)", one) for one in findings)
     assert "North-western Highlands" in visitor.text
     assert "What Spend adds to the other features cannot be told from noise" in visitor.text

@@ -10,7 +10,7 @@ import gbviz
 from gbviz.examples.samples import SAMPLES, sample_bytes
 from gbviz.present.words import number
 from gbviz.ui.place import VIEWS
-from tests.browser.driver import QUICK, Server
+from tests.browser.driver import IN_DATA, QUICK, Server
 
 STAGES = ("1 · The residuals", "2 · The contest", "3 · The learner", "4 · The step")
 RNG = np.random.default_rng(0)
@@ -69,7 +69,8 @@ def test_judges_advice_moves_the_view_and_settles(visit):
 
 
 def test_a_reload_restores_the_view(visit):
-    visitor = visit(QUICK).choose("Table", "Penguins").choose("Class in focus", "Gentoo").slide("Knots", 2)
+    visitor = visit(IN_DATA).choose("Table", "Penguins")
+    visitor.choose("Class in focus", "Gentoo").slide("Knots", 2)
     main = visitor.open("Explain").go_to(17).page.locator(".st-key-body")
     before = main.inner_text()
     visitor.page.reload()

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from playwright.sync_api import expect
 
-from tests.browser.driver import QUICK, Server
+from tests.browser.driver import IN_DATA, QUICK, Server
 
 
 def shops(seed=0, rows=60):
@@ -90,7 +90,7 @@ def sleep_for(visitor, seconds):
 
 
 def sleeper(visit, url):
-    visitor = visit(QUICK, url=url)
+    visitor = visit(IN_DATA, url=url)
     visitor.page.add_init_script(
         """const Real = WebSocket;
         window.WebSocket = class extends Real {
@@ -100,7 +100,7 @@ def sleeper(visit, url):
           }
         };"""
     )
-    return visitor.reload().upload("shops.csv", csv(shops())).choose("Target", "Area").go_to(8)
+    return visitor.reload().upload("shops.csv", csv(shops())).choose("Target", "Area").open("Watch").go_to(8)
 
 
 def test_work_outlasts_a_lost_connection(visit, server):
