@@ -87,11 +87,12 @@ class Screen:
         inputs, problem, rows = self._leading(MOST_INPUTS), self.problem, self._sample
         if len(inputs) < 2:
             return {}
-        pairs, residuals = list(combinations(inputs, 2)), g.take(rows, axis=1)
-        curvature = self.family.curvature(problem.y.take(rows, axis=1), residuals)
+        pairs, w = list(combinations(inputs, 2)), problem.weights[rows]
         groups = np.array([self._grouped(j) for j in inputs])
         leak = LEAK if len(self.details) < SEVERAL else 0.0
-        chances, evidence = interactions(groups, residuals, curvature, problem.weights[rows], leak)
+        views = self.family.screened(problem.y.take(rows, axis=1), g.take(rows, axis=1), w)
+        tests = np.array([interactions(groups, *view, w, leak) for view in views])
+        chances, evidence = tests[:, 0].min(axis=0), tests[:, 1].max(axis=0)
         # A gap that is still to be learnt would pass for an interaction of its two inputs.
         chances[[term in self.gaps or term in new_gaps for term in pairs]] = 1
         found: dict[Term, int] = {}

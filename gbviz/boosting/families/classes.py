@@ -10,6 +10,7 @@ from gbviz.boosting.families.family import LogScale
 from gbviz.boosting.kernels import add_multiple, dot, exp, exponentials, weighted_products
 
 LEAF_EVENTS = 3  # rows of the rarer class that a leaf should expect
+LEAST_CHANCE = 1e-3  # smaller ones all mean much the same
 UNSEEN_SHARE = 0.1  # of a row, for a class that a fold has no row of
 
 
@@ -150,6 +151,14 @@ class Multinomial(Classes):
 
     def curvature(self, y: np.ndarray, g: np.ndarray) -> np.ndarray:
         return (y - g) * (1 - y + g)
+
+    def screened(self, y: np.ndarray, g: np.ndarray, w: np.ndarray) -> list[tuple[np.ndarray, np.ndarray]]:
+        """Classes often lie along one scale, as ratings do. Tested one by one, each shows little of it."""
+        chances = y - g
+        logs = np.log(chances.clip(LEAST_CHANCE))
+        scale = np.linalg.eigh(np.cov(logs - logs.mean(axis=0), aweights=w, ddof=0))[1][:, -1:].T
+        variance = scale**2 @ chances - (scale @ chances) ** 2
+        return [*super().screened(y, g, w), (scale @ g, variance.clip(0))]
 
     def slopes(self, y: np.ndarray, g: np.ndarray, h: np.ndarray, w: np.ndarray) -> tuple[float, float]:
         return _multinomial_slopes(y, g, h, w)

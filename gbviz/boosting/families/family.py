@@ -69,6 +69,10 @@ class Family:
         """∂²L/∂F² for each output and row, where the residuals are g."""
         raise NotImplementedError
 
+    def screened(self, y: np.ndarray, g: np.ndarray, w: np.ndarray) -> list[tuple[np.ndarray, np.ndarray]]:
+        """The residuals in which to look for pairs, each with their curvature."""
+        return [(g, self.curvature(y, g))]
+
     def best_constant(self, y: np.ndarray, w: np.ndarray) -> np.ndarray:
         """(outputs,) F_0."""
         raise NotImplementedError

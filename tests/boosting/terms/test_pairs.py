@@ -114,3 +114,14 @@ def test_one_odd_gap_cannot_multiply_a_count_without_bound(tmp_path):
     np.testing.assert_allclose(model.contributions(odd).sum(axis=1), model.raw_score(odd))
     model.save(tmp_path / "model.json")
     np.testing.assert_array_equal(gbviz.load(tmp_path / "model.json").predict(odd), model.predict(odd))
+
+
+def test_a_pair_is_found_in_ratings_though_no_single_rating_shows_it():
+    def found(seed):
+        rng = np.random.default_rng(seed)
+        table = pd.DataFrame(rng.normal(size=(1500, 5))).add_prefix("x")
+        liking = table.x0 + table.x1 + 0.35 * table.x1 * table.x2 + rng.logistic(size=1500)
+        table["y"] = pd.qcut(liking, 7, labels=list("abcdefg")).astype(str)
+        return gbviz.fit(table, "y", rounds=45, validation=0).pairs == [("x1", "x2")]
+
+    assert sum(map(found, range(6))) >= 5
