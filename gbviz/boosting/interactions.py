@@ -11,6 +11,7 @@ PULL, CURVATURE, NOISE = range(3)  # a table's fields: sums of g, of the loss's 
 SCORES = np.array([-1.65, -0.9, -0.5, -0.15, 0.15, 0.5, 0.9, 1.65, 0])  # the groups' places on a bell curve
 TWIST = np.outer(SCORES, SCORES)
 PRIOR = 4.0  # rows
+SURPRISE = 3.0  # the most that a single row adds to a chi-squared statistic
 
 
 def eighths(column: Sorted, is_category: bool) -> np.ndarray:
@@ -100,6 +101,8 @@ def _cells(table: np.ndarray, curvature: float, noise: float) -> tuple[np.ndarra
             if own > 1e-9 * curvature and noise > 0:
                 # A cell of few rows knows little of its own noise, so it borrows from the whole.
                 dispersion = (table[a, b, NOISE] + PRIOR * noise) / (own + PRIOR * curvature)
+                # One surprise among rows that seemed certain is still only one row's evidence.
+                dispersion = max(dispersion, table[a, b, NOISE] / own / SURPRISE)
                 moves[a, b], precisions[a, b] = table[a, b, PULL] / own, own / dispersion
                 filled[0, a], filled[1, b], cells = 1, 1, cells + 1
     return moves, precisions, cells, filled.sum()

@@ -92,7 +92,7 @@ class Screen:
         leak = LEAK if len(self.details) < SEVERAL else 0.0
         views = self.family.screened(problem.y.take(rows, axis=1), g.take(rows, axis=1), w)
         tests = np.array([interactions(groups, *view, w, leak) for view in views])
-        chances, evidence = tests[:, 0].min(axis=0), tests[:, 1].max(axis=0)
+        chances, evidence = tests[:, 0].min(axis=0) * len(views), tests[:, 1].max(axis=0)
         # A gap that is still to be learnt would pass for an interaction of its two inputs.
         chances[[term in self.gaps or term in new_gaps for term in pairs]] = 1
         found: dict[Term, int] = {}

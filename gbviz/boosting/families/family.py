@@ -40,6 +40,7 @@ class Family:
     score_name: ClassVar[str] = "prediction"  # what F is
     linear_residuals: ClassVar[bool] = False  # g = y - F, so sums of g can be updated without the rows
     lines_continue: ClassVar[bool] = True  # whether a straight line in F is safe past the training range
+    follows_ranks: ClassVar[bool] = False  # whether F is expected to be straight in an input's rank
     least_move: ClassVar[float] = 1e-9  # in `score_unit`s; less is no real descent
     as_good: ClassVar[float] = 0.15  # standard errors by which an earlier round may trail the best
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, Self
 
 import numpy as np
@@ -93,6 +94,7 @@ def curves(
         sum(problem.columns[j].levels or (2 if straight else functions) for j in inputs)
     )
     df = automatic_df(functions, problem) if isinstance(settings.df, str) else settings.df
+    roughness = partial(penalty, placement=settings.knot_placement, by_rank=family.follows_ranks)
     fitters = []
     for j in inputs:
         column = Sorted.of(problem.x[j], problem.weights)
@@ -102,7 +104,7 @@ def curves(
             basis = _line(problem, j, column, family) if straight else _spline(problem, j, column, settings)
             kind = Line if basis.own_size == 2 and straight else Curve
             own_df = df * MONOTONE_DF if df and settings.df == "auto" and problem.columns[j].direction else df
-            fitters.append(_curve(kind, problem, basis, column, own_df, settings.knot_placement))
+            fitters.append(_curve(kind, problem, basis, column, own_df, roughness))
     return LeastSquares(problem, fitters, loosens=settings.df == "auto")
 
 
@@ -157,7 +159,12 @@ def _line(problem: Problem, j: int, column: Sorted, family: Family) -> Basis:
 
 
 def _curve(
-    kind: type[Curve], problem: Problem, basis: Basis, column: Sorted, df: float | None, placement: str
+    kind: type[Curve],
+    problem: Problem,
+    basis: Basis,
+    column: Sorted,
+    df: float | None,
+    roughness: Callable[[Basis], np.ndarray],
 ) -> Fitter:
     bins = fine_bins(column, problem.weights, max(512, 16 * basis.size), basis.breaks)
     design = basis.design(basis.locate(bins.centres))
@@ -165,7 +172,7 @@ def _curve(
     basis = replace(basis, average=products.sum(axis=0) / problem.size)  # the functions add up to 1
     if df is not None and basis.has_missing:  # that level is unpenalised, so with a line it already takes 3
         df = max(df, 2 + df / 2)
-    smoother = penalised(products, penalty(basis, placement), df)
+    smoother = penalised(products, roughness(basis), df)
     sides = ((basis.own_size, basis.size),)
     return Fitter(kind(basis, np.empty(0)), bins.codes, bins.weights, design, smoother, sides)
 

@@ -117,3 +117,13 @@ def test_automatic_flexibility_follows_rows_and_rivals(rows, features, df):
         gbviz.fit(table, "y", knots=20, df=value, **ONE_FULL_STEP).raw_score(table) for value in ("auto", df)
     )
     np.testing.assert_allclose(automatic, stated, atol=1e-7)
+
+
+@pytest.mark.parametrize(("loss", "follows"), [("logistic", "rank"), ("squared", "value")])
+def test_the_stiffest_curve_is_straight_in_the_rank_for_classes_and_in_the_value_for_numbers(loss, follows):
+    rng = np.random.default_rng(0)
+    table = pd.DataFrame({"x": rng.gamma(3, size=2000)})
+    table["y"] = 1 * (table.x + rng.logistic(size=2000) > 3)
+    scores = gbviz.fit(table, "y", loss=loss, df=2.01, rounds=5, validation=0).raw_score(table)
+    likeness = pd.DataFrame({"rank": table.x.rank(), "value": table.x}).corrwith(pd.Series(scores))
+    assert likeness.idxmax() == follows and likeness.max() > 0.98

@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 
 import gbviz
+from gbviz.boosting.interactions import interactions
 from gbviz.boosting.problem import Rows
 from gbviz.modelling.training import Training
 
@@ -125,3 +126,14 @@ def test_a_pair_is_found_in_ratings_though_no_single_rating_shows_it():
         return gbviz.fit(table, "y", rounds=45, validation=0).pairs == [("x1", "x2")]
 
     assert sum(map(found, range(6))) >= 5
+
+
+def test_one_surprise_among_certain_rows_is_no_interaction():
+    rng = np.random.default_rng(0)
+    groups = rng.integers(0, 8, (2, 4000)).astype(np.uint8)
+    certain = (groups >= 6).all(axis=0)
+    chances = np.where(certain, 1e-4, 0.5)
+    y = 1.0 * (rng.random(4000) < chances)
+    y[np.flatnonzero(certain)[0]] = 1
+    g, curvature = (y - chances)[None], (chances * (1 - chances))[None]
+    assert interactions(groups, g, curvature, np.ones(4000), 0.0)[0][0] > 0.01
