@@ -50,6 +50,8 @@ class Assessment:
 
     @cached_property
     def predicted(self) -> np.ndarray:
+        if self.m == 0:
+            return self.guess
         return self.model.family.predict(
             self.at.scores if self.is_tested else self.model.score(self.data.x, self.m)
         )

@@ -5,7 +5,7 @@ from gbviz.analysis.drivers import Drivers, Finding
 from gbviz.present.conditions import ConditionWriter
 from gbviz.present.tasks import task_of
 from gbviz.present.tasks.task import Task
-from gbviz.present.words import capitalised, count, listed
+from gbviz.present.words import capitalised, count, listed, told_apart
 
 ASSOCIATION = (
     "The findings are averages over the training rows that have the features named. They are associations, "
@@ -23,7 +23,7 @@ def _sentence(drivers: Drivers, finding: Finding, writer: ConditionWriter, task:
     found, inputs = finding.contrast, [drivers.data.inputs[j] for j in finding.term]
     names = [writer.name(one)[0] for one in inputs]
     if isinstance(found, Contrast):
-        inside, outside = task.told_apart(found.inside, found.outside)
+        inside, outside = told_apart(task.amount, found.inside, found.outside)
         text = (
             f"Where {writer.say(found.condition)} ({count(found.rows, 'row')}), "
             f"{task.observed(finding.output, inside)}, against {outside} elsewhere."
@@ -32,8 +32,8 @@ def _sentence(drivers: Drivers, finding: Finding, writer: ConditionWriter, task:
             text += " With the other features held equal, the model finds the opposite."
         twins = twins_note(drivers, inputs[0].source)
         return f"{text} {twins}".strip()
-    inside, outside = task.told_apart(found.within.inside, found.within.outside)
-    other_inside, other_outside = task.told_apart(found.elsewhere.inside, found.elsewhere.outside)
+    inside, outside = told_apart(task.amount, found.within.inside, found.within.outside)
+    other_inside, other_outside = told_apart(task.amount, found.elsewhere.inside, found.elsewhere.outside)
     return (
         f"{capitalised(listed(names))} matter together. Where {writer.say(found.given)}, "
         f"{task.observed(finding.output, inside)} if "

@@ -72,14 +72,13 @@ class Listing:
 
     def reasons(self, rows: np.ndarray) -> dict[str, pd.Series]:
         """Such as "▲ Calls: 5". A pair names both of its values."""
-        inputs, found, columns = self.predictions.model.inputs, self.predictions.reasons(rows), {}
+        model, found, columns = self.predictions.model, self.predictions.reasons(rows), {}
+        names = [model.features[one.source] if one.part == "trend" else one.name for one in model.inputs]
         for k, (picks, raises) in enumerate(zip(found.picks, found.raises, strict=True), 1):
             texts = np.full(len(rows), "", object)
             for pick in np.unique(picks[picks >= 0]):
                 own = picks == pick
-                first, *second = (
-                    f"{inputs[j].name}: " + self.values(rows[own], j) for j in found.terms[pick]
-                )
+                first, *second = (f"{names[j]}: " + self.values(rows[own], j) for j in found.terms[pick])
                 said = first + " with " + second[0] if second else first
                 texts[own] = np.where(raises[own], "▲ ", "▼ ").astype(object) + said.to_numpy(object)
             if (picks >= 0).any():

@@ -12,7 +12,7 @@ from gbviz.analysis.forecast import needed
 from gbviz.modelling.dataset import Dataset
 from gbviz.present.rounds import RUN_LETTERS
 from gbviz.present.tasks import task_of
-from gbviz.present.words import count, listed, percent
+from gbviz.present.words import count, listed, percent, told_apart
 
 NO_SKILL = (
     "There is no evidence that this model beats one guess for all, so what it shows may be noise. "
@@ -88,7 +88,7 @@ def _behind_last_year(result: Assessment) -> str:
 
 def _misses(result: Assessment) -> str:
     *misses, rows = result.beside_last_year(measures.mean_absolute)
-    ours, theirs = task_of(result.model).told_apart(*misses)
+    ours, theirs = told_apart(task_of(result.model).miss, *misses)
     where = "" if rows == len(result.rows) else f" on the {count(rows, 'row')} that have one"
     return f"forecasts missed by {ours} on average, against {theirs} for the same period last year{where}"
 

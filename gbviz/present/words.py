@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import date, timedelta
 
 import numpy as np
@@ -94,6 +94,15 @@ def percent(share: float, digits: int = 2) -> str:
     if share < 1 and number(100 * share, digits) == "100":
         return "over 99.999%"
     return f"{number(100 * share, digits)}%" if abs(share) >= 1e-4 or not share else "0.0%"
+
+
+def told_apart(spell: Callable[..., str], one: float, other: float) -> tuple[str, str]:
+    """With enough figures to differ if they do. `spell` takes a value and, optionally, its digits."""
+    texts = spell(one), spell(other)
+    for digits in range(4, 9):
+        if texts[0] == texts[1] and one != other:
+            texts = spell(one, digits), spell(other, digits)
+    return texts
 
 
 def score(value: float) -> str:

@@ -6,6 +6,7 @@ import pytest
 from sklearn import metrics
 
 from gbviz.analysis import measures
+from gbviz.analysis.assessment import Assessment
 from gbviz.present import verdict
 from tests.present.results import assessed
 
@@ -96,3 +97,15 @@ def test_compare_names_the_better_run_or_says_it_cannot():
     assert "A and B cannot be told apart" in verdict.better_run([spline, again])
     assert "not ranked" in verdict.better_run([spline, assessed(table, "b")])
     assert "not ranked" in verdict.better_run([spline, assessed(rows(1), "y")])
+
+
+def test_at_round_0_the_model_scores_as_one_guess_does(mixed):
+    table = scores(Assessment(assessed(mixed, "Shop", rounds=5).run, 0))
+    assert [row[0] for row in table.values()] == [row[2] for row in table.values()]
+
+
+def test_a_miss_of_a_percentage_is_in_points():
+    result = assessed(rows(0).rename(columns={"y": "Margin (%)"}), "Margin (%)", rounds=30)
+    assert re.fullmatch(
+        r"It misses by [\d.]+ points on average, against [\d.]+ points\.", verdict.in_practice(result)
+    )

@@ -18,7 +18,7 @@ from gbviz.present.theme import (
     literal,
 )
 from gbviz.present.ticks import by_halving, number_axis, ratio_axis, round_numbers
-from gbviz.present.words import number, percent, score, signed
+from gbviz.present.words import number, percent, score, signed, told_apart
 
 
 class Classes(Task):
@@ -80,7 +80,7 @@ class Classes(Task):
         return "Ranking: 0.5 is a coin, 1 is perfect"
 
     def in_practice(self, result: Assessment, threshold: float) -> str:
-        ours, guess = self.told_apart(*result.value(partial(measures.accuracy, threshold=threshold)))
+        ours, guess = told_apart(self.amount, *result.value(partial(measures.accuracy, threshold=threshold)))
         return f"It calls {ours} of rows correctly, against {guess}."
 
     def score_panels(self, result: Assessment, aggregated: bool = False) -> list[Panel]:

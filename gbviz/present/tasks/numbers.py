@@ -15,7 +15,7 @@ from gbviz.present.ranges import over_rounds, union, window
 from gbviz.present.tasks.task import Agreement, PredictionColumn, Shading, Task, Yardstick
 from gbviz.present.theme import Limits, axis, guide, two_colour_dots, two_colour_map
 from gbviz.present.ticks import number_axis, ratio_axis
-from gbviz.present.words import in_unit, number, percent, score, signed
+from gbviz.present.words import in_unit, number, percent, score, signed, told_apart
 
 LOW, HIGH = (f"{end} of {COVERAGE:.0%} range" for end in ("Low", "High"))
 
@@ -35,9 +35,12 @@ class Number(Task):
     def amount(self, value: float, digits: int = 3) -> str:
         return in_unit(_grouped(value, digits), self.unit)
 
+    def miss(self, size: float, digits: int = 3) -> str:
+        """A miss of 2% would read as a share of the value."""
+        return in_unit(_grouped(size, digits), "points" if self.unit == "%" else self.unit)
+
     def step(self, before: float, after: float) -> str:
-        text = f"{'+' if after > before else ''}{_grouped(after - before)}"
-        return in_unit(text, "points" if self.unit == "%" else self.unit)
+        return f"{'+' if after > before else ''}{self.miss(after - before)}"
 
     def observed(self, output: int, value: str) -> str:
         return f"{self.name} averages {value}"
@@ -59,8 +62,8 @@ class Number(Task):
     def yardsticks(self, threshold: float) -> list[Yardstick]:
         typical = "Typical miss, large ones counting more"
         return [
-            Yardstick("MAE", "Average miss", measures.mean_absolute, self.amount),
-            Yardstick("RMSE", typical, measures.root_mean_square, self.amount),
+            Yardstick("MAE", "Average miss", measures.mean_absolute, self.miss),
+            Yardstick("RMSE", typical, measures.root_mean_square, self.miss),
             Yardstick("R²", "Share of the variation explained", measures.r_squared, score),
         ]
 
@@ -70,7 +73,7 @@ class Number(Task):
         return ("Average miss", saved) if saved.low > 0 else super().headline(result)
 
     def in_practice(self, result: Assessment, threshold: float) -> str:
-        ours, guess = self.told_apart(*result.value(measures.mean_absolute))
+        ours, guess = told_apart(self.miss, *result.value(measures.mean_absolute))
         return f"It misses by {ours} on average, against {guess}."
 
     def score_panels(self, result: Assessment, aggregated: bool = False) -> list[Panel]:
@@ -183,7 +186,7 @@ class Percentile(Number):
         pinball = partial(measures.pinball, level=self.level)
         return [
             Yardstick("Coverage", meaning, measures.coverage, partial(percent, digits=3)),
-            Yardstick("Pinball loss", "Misses, weighed by their side", pinball, self.amount),
+            Yardstick("Pinball loss", "Misses, weighed by their side", pinball, self.miss),
         ]
 
     def headline(self, result: Assessment) -> tuple[str, Gain]:

@@ -121,13 +121,9 @@ class Task(ABC):
     def amount(self, value: float, digits: int = 3) -> str:
         """A prediction."""
 
-    def told_apart(self, one: float, other: float) -> tuple[str, str]:
-        """Two predictions, with enough figures to differ if they do."""
-        texts = self.amount(one), self.amount(other)
-        for digits in range(4, 9):
-            if texts[0] == texts[1] and one != other:
-                texts = self.amount(one, digits), self.amount(other, digits)
-        return texts
+    def miss(self, size: float, digits: int = 3) -> str:
+        """How far off a prediction is."""
+        return self.amount(size, digits)
 
     @abstractmethod
     def step(self, before: float, after: float) -> str:
