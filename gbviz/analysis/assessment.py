@@ -113,21 +113,13 @@ class Assessment:
     def _resamples(self) -> tuple[np.ndarray, np.ndarray]:
         """Some of the rows, and (resamples, those rows) how often each is drawn."""
         random = np.random.default_rng(0)
-        units = np.unique(self._units, return_inverse=True)[1]
+        units = np.unique(self.data.units_in_time(self.rows), return_inverse=True)[1]
         kept = max(int((units.max() + 1) * MOST_RESAMPLED_ROWS / len(units)), 50)
         units = random.permutation(units.max() + 1)[units]
         sample = np.flatnonzero(units < kept)
         count = units[sample].max() + 1
         draws = random.multinomial(count, np.full(count, 1 / count), RESAMPLES).astype(np.int8)
         return sample, draws[:, units[sample]]
-
-    @property
-    def _units(self) -> np.ndarray:
-        """Neighbours in time miss together, so a series is drawn in stretches."""
-        if not (self.data.series and self.data.tests_later_rows):
-            return self.data.units[self.rows]
-        steps = np.unique(self.data.encoded[self.data.series.date, self.rows], return_inverse=True)[1]
-        return steps // max(int(steps.max() ** 0.5), 1)
 
     @cached_property
     def range_held(self) -> float | None:

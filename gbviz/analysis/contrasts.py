@@ -88,8 +88,25 @@ def pair_contrast(
     a, b, effect, y, w = (array[known] for array in (first.values, second.values, effect, y, w))
     if not len(y):
         return None
-    a_bins, a_subsets, a_members = _candidates(first._replace(values=a))
-    b_bins, b_subsets, b_members = _candidates(second._replace(values=b))
+    columns = first._replace(values=a), second._replace(values=b)
+    if not (found := _best_quarters(columns, effect, w)):
+        return None
+    # Levels that act alike, such as Saturday and Sunday, show once the other column has been cut.
+    in_a, in_b = holds(found[0], a), holds(found[1], b)
+    ranked_by = effect * (in_b - in_b.mean()), effect * (in_a - in_a.mean())
+    along, given = _best_quarters(columns, effect, w, ranked_by) or found
+    inside = holds(given, b)
+    within, elsewhere = (_observed(along, a[side], y[side], w[side], 0) for side in (inside, ~inside))
+    return PairContrast(given, within, elsewhere)
+
+
+def _best_quarters(
+    columns: tuple[Column, Column],
+    effect: np.ndarray,
+    w: np.ndarray,
+    ranked_by: tuple[np.ndarray | None, ...] = (None, None),
+) -> tuple[Condition, Condition] | None:
+    (a_bins, a_subsets, a_members), (b_bins, b_subsets, b_members) = map(_candidates, columns, ranked_by)
     shape = a_members.shape[1], b_members.shape[1]
 
     def quarters(by: np.ndarray | None) -> np.ndarray:
@@ -102,13 +119,11 @@ def pair_contrast(
     means = quarters(w * effect) / weight
     twist = means[0] - means[1] - means[2] + means[3]
     merit = twist**2 / (1 / weight).sum(axis=0) / np.outer(_wordiness(a_subsets), _wordiness(b_subsets))
-    merit[rows.min(axis=0) < max(LEAST_ROWS, LEAST_SHARE * len(y) / 2)] = 0
+    merit[rows.min(axis=0) < max(LEAST_ROWS, LEAST_SHARE * len(w) / 2)] = 0
     if not merit.max() > 0:
         return None
     i, j = min(np.argwhere(merit >= merit.max() * (1 - 1e-9)), key=lambda at: rows[0, at[0], at[1]])
-    given = holds(b_subsets[j], b)
-    within, elsewhere = (_observed(a_subsets[i], a[side], y[side], w[side], 0) for side in (given, ~given))
-    return PairContrast(b_subsets[j], within, elsewhere)
+    return a_subsets[i], b_subsets[j]
 
 
 def _observed(subset: Condition, values: np.ndarray, y: np.ndarray, w: np.ndarray, gap: float) -> Contrast:

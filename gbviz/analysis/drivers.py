@@ -18,6 +18,8 @@ SAMPLED_CELLS = 2000  # rows × outputs over which an effect is averaged
 LUCKY_FEATURES = 0.25  # how many useless ones may be expected to pass as real, at most
 WORTH_SAYING = 0.1  # of the strongest term's effect
 PAIR_WORTH = 0.6  # a pair takes longer to say
+STRETCHES = 10  # of a series, when its seasons are tested: with more, a random walk often passes
+LARGE_RISE = 0.5  # of the model's own error
 MOST_FINDINGS = 5
 MOST_PAIRS = 2  # among the findings
 MAIN_PAIRS = 3
@@ -104,7 +106,22 @@ class Drivers:
         return float((np.sum(parts, axis=0) ** 2 @ self._shares).sum() ** 0.5) if parts else 0.0
 
     def is_real(self, term: Term) -> bool:
-        return self.strength(term) > 0 and all(self.driver_of(j).is_real for j in self.sources(term))
+        are_real = all(self.driver_of(j).is_real for j in self.sources(term))
+        return self.strength(term) > 0 and are_real and self._doubtful_parts.isdisjoint(term)
+
+    @cached_property
+    def _doubtful_parts(self) -> set[int]:
+        """A date may be real for its trend alone, while its seasons only follow the noise."""
+        parts = [
+            j for j, one in enumerate(self.data.inputs) if one.part and self.driver_of(one.source).is_real
+        ]
+        if len(parts) < 2 or not self.assessment.is_tested:
+            return set()
+        found = self.assessment.at.importance_of_inputs([[j] for j in parts], STRETCHES)
+        errors = self.model.validation_errors
+        # A peak at Christmas falls in one stretch, so it can only pass by its size.
+        is_large = found.rises * errors[0] > LARGE_RISE * errors[self.m]
+        return set(np.array(parts)[~(found.real | is_large)].tolist())
 
     @cached_property
     def terms(self) -> list[Term]:

@@ -44,6 +44,15 @@ class Dataset:
         """(inputs, rows)."""
         return expand(self.inputs, self.encoded)
 
+    def units_in_time(self, rows: np.ndarray, stretches: int | None = None) -> np.ndarray:
+        """The units of tested rows. Neighbours in time miss together, so a series' are stretches of it."""
+        if not (self.series and self.tests_later_rows):
+            return self.units[rows]
+        steps = np.unique(self.encoded[self.series.date, rows], return_inverse=True)[1]
+        if stretches:
+            return steps * stretches // (steps.max() + 1)
+        return steps // max(int(steps.max() ** 0.5), 1)
+
 
 class Columns(NamedTuple):
     typed: dict[str, pd.Series]

@@ -122,10 +122,13 @@ class AtRound:
 
     def importance_of(self, groups: list[list[int]]) -> Importance:
         """For groups of features that are hidden together, such as near twins."""
-        family, data = self._model.family, self._data
-        hidden: list[Collection[int]] = [
-            [j for j, one in enumerate(data.inputs) if one.source in group] for group in groups
-        ]
+        inputs = list(enumerate(self._data.inputs))
+        return self.importance_of_inputs(
+            [[j for j, one in inputs if one.source in group] for group in groups]
+        )
+
+    def importance_of_inputs(self, hidden: list[Collection[int]], stretches: int | None = None) -> Importance:
+        family = self._model.family
         samples = [rows[:: len(rows) // IMPORTANCE_ROWS + 1] for rows in self.evidence.tests]
         rises = []
         for ensemble, rows in zip(self.evidence.ensembles, samples, strict=True):
@@ -139,18 +142,21 @@ class AtRound:
                 ]
             )
         base, rows = self.evidence.errors[0] or 1, np.concatenate(samples)
+        units = self._data.units_in_time(rows, stretches) if stretches else None
         means, errors, surely = np.array(
-            [self.mean_and_error(own / base, rows) for own in np.hstack(rises)]
+            [self.mean_and_error(own / base, rows, units) for own in np.hstack(rises)]
         ).T
         return Importance(means, errors, means > surely)
 
-    def mean_and_error(self, values: np.ndarray, rows: np.ndarray) -> tuple[float, float, float]:
+    def mean_and_error(
+        self, values: np.ndarray, rows: np.ndarray, units: np.ndarray | None = None
+    ) -> tuple[float, float, float]:
         """The weighted mean of a value for each row, its standard error, and what chance could give.
 
         The rows of one unit count as one observation.
         """
         shares = self._data.weights[rows] / self._data.weights[rows].sum()
-        units = np.unique(self._data.units[rows], return_inverse=True)[1]
+        units = np.unique(self._data.units[rows] if units is None else units, return_inverse=True)[1]
         mean, freedom = float(values @ shares), max(int(units.max()), 1)
         error = float(np.sqrt(np.sum(np.bincount(units, shares * (values - mean)) ** 2) * (1 + 1 / freedom)))
         return mean, error, float(stdtrit(freedom, SURE)) * error + 1e-12 if units.max() else np.inf

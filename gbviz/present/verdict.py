@@ -10,6 +10,7 @@ from gbviz.analysis.advice import Lead, lead
 from gbviz.analysis.assessment import RANGE_COVERAGE, Assessment
 from gbviz.analysis.forecast import needed
 from gbviz.modelling.dataset import Dataset
+from gbviz.modelling.features import Feature
 from gbviz.present.rounds import RUN_LETTERS
 from gbviz.present.tasks import task_of
 from gbviz.present.words import count, listed, percent, told_apart
@@ -141,7 +142,7 @@ def how_tested(result: Assessment) -> list[str]:
             if folds > 1
             else "The round was picked on these same rows, so the scores are a little optimistic."
         )
-    if not data.tests_later_rows and any(feature.is_date for feature in data.features):
+    if not data.tests_later_rows and any(map(_tells_time, data.features)):
         notes.append("The tested rows lie between others in time, so this is not the score of a forecast.")
     if data.series and data.tests_later_rows and (given := needed(result.model, data.series, result.m)):
         notes.append(f"The model knew each row’s {listed(given)}, which a real forecast may not.")
@@ -151,6 +152,12 @@ def how_tested(result: Assessment) -> list[str]:
             f"held for {result.range_held:.0%} of these rows."
         )
     return notes
+
+
+def _tells_time(feature: Feature) -> bool:
+    return feature.is_date or (
+        feature.name.lower().endswith("year") and 1500 < feature.low < feature.high < 2200
+    )
 
 
 def _how_far_ahead(data: Dataset) -> str:

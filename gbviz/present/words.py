@@ -22,9 +22,9 @@ def name_and_unit(name: str, in_cells: str | None = None) -> tuple[str, str]:
 
 
 def in_unit(text: str, unit: str) -> str:
-    """Such as "between $5 and $9", "5 or 9%", or "5 or 9 days"."""
-    if re.fullmatch(r"[A-Z]{0,2}\$|[€£¥₹₩]", unit):
-        return re.sub(r"(?<!\S)[+−]?(?=\d)", lambda sign: sign[0] + unit, text)
+    """Such as "between $5m and $9m", "5 or 9%", or "5 or 9 days"."""
+    if money := re.fullmatch(r"([A-Z]{0,2}\$|[€£¥₹₩]) ?([kKmMB]|bn|)", unit):
+        return re.sub(r"([+−]?)(\d\S*)", lambda part: part[1] + money[1] + part[2] + money[2], text)
     return text + unit if unit in ("", "%") else f"{text} {unit}"
 
 

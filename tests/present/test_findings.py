@@ -11,7 +11,7 @@ from gbviz.analysis.drivers import Drivers
 from gbviz.examples.samples import SAMPLES, sample_bytes
 from gbviz.present.findings import finding_sentences, noise_note
 from gbviz.present.tasks import task_of
-from gbviz.present.words import name_and_unit
+from gbviz.present.words import in_unit, name_and_unit
 from tests.present.results import assessed
 
 FIGURE = r"(−?[\d,.]*\d)"
@@ -151,3 +151,40 @@ def test_a_currency_or_percent_sign_in_the_cells_is_said(tmp_path):
     ]
     result.model.save(tmp_path / "model.json")
     assert task_of(gbviz.load(tmp_path / "model.json")).step(5, 2).startswith("−$3")
+
+
+def test_a_random_walk_seldom_gets_a_season():
+    days, seasonal = pd.bdate_range("2022-01-03", periods=600), 0
+    for seed in range(12):
+        table = pd.DataFrame(
+            {"Date": days, "Price": np.random.default_rng(seed).normal(0.1, 1, 600).cumsum()}
+        )
+        seasonal += "time of year" in " ".join(
+            finding_sentences(Drivers(assessed(table, "Price", rounds=60)))
+        )
+    assert seasonal <= 5
+
+
+def test_levels_that_act_alike_in_a_pair_are_named_together():
+    rng = np.random.default_rng(0)
+    table = pd.DataFrame(
+        {"Day": rng.choice(["Mo", "Tu", "We", "Th", "Fr", "Sa", "Su"], 1500), "x": rng.random(1500)}
+    )
+    table["y"] = np.where(table.Day.isin(["Sa", "Su"]), -5, 2) * (table.x - 0.5) + rng.normal(0, 0.2, 1500)
+    [pair] = [one for one in finding_sentences(Drivers(assessed(table, "y"))) if "together" in one]
+    assert re.search("Day is (Sa or Su|Su or Sa),", pair)
+    check(table, "y", pair)
+
+
+def test_money_has_its_sign_in_front():
+    said = [
+        in_unit(*case) for case in (("between −5 and 9.5", "$m"), ("5 or 9", "%"), ("5", "days"), ("5", ""))
+    ]
+    assert said == ["between −$5m and $9.5m", "5 or 9%", "5 days", "5"]
+
+
+def test_a_peak_at_christmas_alone_is_a_season():
+    weeks = pd.date_range("2021-01-04", periods=200, freq="7D")
+    sales = 100 + np.arange(200) / 10 + 50 * (weeks.month == 12) + np.random.default_rng(0).normal(0, 4, 200)
+    drivers = Drivers(assessed(pd.DataFrame({"Week": weeks, "Sales": sales}), "Sales"))
+    assert "Week: time of year" in map(drivers.model.term_name, drivers.main_terms)

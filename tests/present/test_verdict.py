@@ -109,3 +109,8 @@ def test_a_miss_of_a_percentage_is_in_points():
     assert re.fullmatch(
         r"It misses by [\d.]+ points on average, against [\d.]+ points\.", verdict.in_practice(result)
     )
+
+
+def test_years_drawn_at_random_are_no_forecast_either():
+    result = assessed(rows(0, 40).assign(Year=range(1985, 2025)), "y", rounds=5)
+    assert "not the score of a forecast" in " ".join(verdict.how_tested(result))
