@@ -4,20 +4,34 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from gbviz.errors import InputError
-from gbviz.modelling.model import Model, load
-from gbviz.modelling.training import fit
-from gbviz.tables.formats import ColumnFormat
-from gbviz.tables.read import read_table
 
 if TYPE_CHECKING:
     from gbviz.estimators import BoostingClassifier as BoostingClassifier
     from gbviz.estimators import BoostingRegressor as BoostingRegressor
+    from gbviz.modelling.model import Model, load
+    from gbviz.modelling.training import fit
     from gbviz.notebook import replay
+    from gbviz.tables.formats import ColumnFormat
+    from gbviz.tables.read import read_table
 
 # Without the estimators, so that `from gbviz import *` needs no scikit-learn.
 __all__ = ["ColumnFormat", "InputError", "Model", "fit", "load", "read_table", "replay"]
 
-_LOADED_ON_USE = {"BoostingClassifier": "estimators", "BoostingRegressor": "estimators", "replay": "notebook"}
+# So that the command answers, and the server listens, before pandas and Numba have loaded.
+_LOADED_ON_USE = {
+    "BoostingClassifier": "estimators",
+    "BoostingRegressor": "estimators",
+    "ColumnFormat": "tables.formats",
+    "Model": "modelling.model",
+    "fit": "modelling.training",
+    "load": "modelling.model",
+    "read_table": "tables.read",
+    "replay": "notebook",
+}
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})
 
 
 def __getattr__(name: str) -> Any:

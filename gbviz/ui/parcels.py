@@ -14,6 +14,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 ENCLOSED_UP_TO = 2_000_000  # bytes; for less, a request would take longer than it saves
+UNCOMPRESSED = {"Content-Encoding": "identity"}  # Streamlit would take longer to compress than to send
 
 
 class Parcel:
@@ -38,6 +39,5 @@ def message(parcels: Sequence[Parcel], **notes: Any) -> bytes:
 async def fetch(request: Request) -> Response:
     if (parcel := _held.get(request.path_params["id"])) is None:
         return Response(status_code=404)
-    # Naming an encoding keeps Streamlit from compressing it, which takes longer than sending it.
-    headers = {"Cache-Control": "no-store", "Content-Encoding": "identity"}
+    headers = {"Cache-Control": "no-store", **UNCOMPRESSED}
     return Response(parcel.content, headers=headers, media_type="application/octet-stream")

@@ -4,8 +4,8 @@ import asyncio
 import gc
 import threading
 import webbrowser
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager
 from importlib import import_module
 from urllib.parse import urlsplit
 
@@ -18,13 +18,23 @@ from starlette.routing import Route
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from gbviz import limits
-from gbviz.player.assets import plotly_script
+from gbviz.player.assets import plotly_script, script
 from gbviz.ui import parcels, sessions
 
 LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
 
+_is_warm = threading.Event()
+
+
 def page() -> None:
+    meanwhile = st.empty()
+    if not _is_warm.is_set():
+        with meanwhile:  # the browser may as well load plotly.js
+            st.components.v2.component("gbviz_plotly", js=f"{script('plotly')}export default () => {{}}")()
+        with st.spinner("Starting…", show_time=True):
+            _is_warm.wait()
+        meanwhile.empty()
     import_module("gbviz.ui.page").draw()
 
 
@@ -73,12 +83,30 @@ async def lifespan(app: st.App) -> AsyncIterator[None]:
 
 def _warm_up() -> None:
     """Load the engine while the browser loads the page."""
-    import_module("gbviz.ui.warm_up").warm_up()
-    gc.freeze()  # so that collecting garbage need not search the libraries
+    try:
+        with _never_collected():
+            import_module("gbviz.ui.page")
+        import_module("gbviz.ui.warm_up").warm_up()
+        gc.freeze()
+    finally:
+        _is_warm.set()
+
+
+@contextmanager
+def _never_collected() -> Iterator[None]:
+    """Libraries stay for good, so searching them for garbage is time lost."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 ROUTES = [
-    Route("/gbviz/plotly.min.js", lambda request: FileResponse(plotly_script())),
+    Route(
+        "/gbviz/plotly.min.js", lambda request: FileResponse(plotly_script(), headers=parcels.UNCOMPRESSED)
+    ),
     Route("/gbviz/parcel/{id}", parcels.fetch),
     Route("/gbviz/closed", sessions.tab_closed, methods=["POST"]),
 ]

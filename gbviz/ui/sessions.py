@@ -6,7 +6,6 @@ import gc
 import platform
 from typing import Any
 
-import pyarrow
 from starlette.requests import Request
 from starlette.responses import Response
 from streamlit.runtime import Runtime
@@ -66,6 +65,8 @@ def _empty(session: Any) -> None:
 
 def return_free_memory() -> None:
     """Arrow's allocator and glibc's both keep freed pages until they are asked for them."""
+    import pyarrow  # not before the server listens
+
     gc.collect()
     pyarrow.default_memory_pool().release_unused()
     if platform.libc_ver()[0] == "glibc":

@@ -1,18 +1,7 @@
 // Starts the player inside Streamlit, which calls this again for new data or a new theme.
 import { Dashboard } from "./dashboard.js";
 import { Parcels } from "./parcels.js";
-
-// On the window, so that the library and the round outlive a change of view.
-window.gbviz ??= {};
-const kept = window.gbviz;
-
-kept.plotly ??= new Promise((resolve, reject) => {
-  const script = document.createElement("script");
-  script.src = new URL("gbviz/plotly.min.js", document.baseURI);
-  script.onload = () => resolve(window.Plotly);
-  script.onerror = reject;
-  document.head.append(script);
-});
+import { kept } from "./plotly.js";
 
 async function show(host, message) {
   host.ariaBusy = true;
