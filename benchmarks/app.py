@@ -11,6 +11,8 @@ from playwright.sync_api import Browser, sync_playwright
 
 from benchmarks.common import friedman, header, row
 from gbviz.examples.samples import SAMPLES
+from gbviz.modelling import saved_work
+from gbviz.modelling.spec import File, Setup, Spec
 from tests.browser.driver import GBVIZ, Server, Visitor, launch
 
 SCRIPT = str(Path(__file__).with_name("minimal_app.py"))
@@ -49,6 +51,8 @@ RESULTS = {
     "Predict": ".st-key-ranking canvas",
     "Judge": ".st-key-view-4 [data-loads]",  # last, as it goes on to try another learner
 }
+FETCHED = """performance.getEntriesByType('resource').findLast(({name}) => name.includes('/parcel/'))
+    ?.encodedBodySize ?? 0"""
 # Fast enough that every frame draws a new round.
 PLAY = """async () => { FRAME
   const root = document.querySelector('[data-drawn-round]'), slider = root.querySelector('input');
@@ -87,6 +91,14 @@ DRAG = """async () => { FRAME
   }
   return 120_000 / (performance.now() - start);
 }"""
+
+
+def saved(table: pd.DataFrame, folder: str, m: int = 0, **settings: object) -> str:
+    """The path of saved work that opens at round m. A link's settings would apply only to a sample."""
+    setup = Setup(File("table.parquet", table.to_parquet()), Spec(target="y", settings=settings))
+    path = Path(folder) / "work.gbviz"
+    path.write_bytes(saved_work.to_bytes(saved_work.Work(setup, (), {"round": m})))
+    return str(path)
 
 
 def start_up(browser: Browser, command: list[str], picture: str, **env: str) -> float:
@@ -128,12 +140,13 @@ def against(ours: float, minimal: float, target: float) -> tuple[str, str]:
 
 
 def player(browser: Browser, name: str, url: str) -> None:
-    visitor, sizes = Visitor(browser, "about:blank"), [0]
+    visitor, sizes = Visitor(browser, "about:blank"), []
     page = visitor.page
     page.on("websocket", lambda channel: channel.on("framereceived", lambda data: sizes.append(len(data))))
+    page.add_init_script("performance.setResourceTimingBufferSize(2000)")
     page.goto(url)
-    page.wait_for_function(OUR_PICTURE, timeout=300_000)
-    visitor.settle()
+    page.locator(".gb-best:enabled").wait_for(timeout=900_000)
+    sent = visitor.settle().page.evaluate(FETCHED) + [size for size in sizes if size > 20_000][-1]
     playing, steps = (page.evaluate(code.replace("FRAME", FRAME)) for code in (PLAY, STEP))
     box = visitor.settle().page.locator(".gb-track").bounding_box()
     page.mouse.move(box["x"] + 5, box["y"] + 10)
@@ -141,7 +154,7 @@ def player(browser: Browser, name: str, url: str) -> None:
     dragging = page.evaluate(DRAG.replace("FRAME", FRAME))
     assert visitor.round > 50
     typical, slow = statistics.median(steps), statistics.quantiles(steps, n=20)[-1]
-    row(name, f"{playing:.0f}", f"{dragging:.0f}", f"{typical:.0f}", f"{slow:.0f}", f"{max(sizes) / 1e6:.1f}")
+    row(name, f"{playing:.0f}", f"{dragging:.0f}", f"{typical:.0f}", f"{slow:.0f}", f"{sent / 1e6:.1f}")
     visitor.context.close()
 
 
@@ -172,28 +185,28 @@ def changing(browser: Browser, folder: str) -> None:
                 f"Tree depth: {SAMPLES[name]}", f"{server.url}?sample={name}&learner=tree", 20, "Tree depth"
             )
         change("Knots at round 900: Concrete strength", f"{server.url}?sample=concrete_strength", 900)
-    friedman(100_000, 20).to_parquet(path := Path(folder) / "table.parquet")
-    with Server(str(path)) as server:
+    with Server(saved(friedman(100_000, 20), folder, 20)) as server:
         change("Knots: 100,000 × 20", f"{server.url}?", target=1)
 
 
 def results(browser: Browser, folder: str) -> None:
-    minimal, path = minimal_redraw(browser), Path(folder) / "table.parquet"
+    minimal, trees = minimal_redraw(browser), {"learner": "tree"}
     header("Opening", *(f"{view} (s)" for view in RESULTS), "Longest with no sign (s)", "Ratio", "Target")
-    for rows, features, classes, name, query in (
-        (1000, 10, 0, "", ""),
-        (10_000, 10, 0, ", 10,000 trees of depth 6", "learner=tree&depth=6&rounds=10000&learning_rate=0.001"),
-        (4000, 10, 4, ", 4 classes, 3,000 trees", "learner=tree&rounds=3000&learning_rate=0.01"),
-        (5000, 10, 100, ", 100 classes, 200 rounds", "rounds=200"),
-        (2000, 1999, 0, ", 200 rounds", "rounds=200"),
-        (2_000_000, 8, 0, ", 200 trees", "learner=tree&rounds=200"),
+    for rows, features, classes, name, settings in (
+        (1000, 10, 0, "", {}),
+        (10_000, 10, 0, ", 10,000 trees", trees | {"rounds": 10_000, "depth": 6, "learning_rate": 0.002}),
+        (4000, 10, 4, ", 4 classes, 3,000 trees", trees | {"rounds": 3000, "learning_rate": 0.01}),
+        (5000, 10, 100, ", 100 classes, 200 rounds", {"rounds": 200}),
+        (2000, 1999, 0, ", 200 rounds", {"rounds": 200}),
+        (2_000_000, 8, 0, ", 200 trees", trees | {"rounds": 200}),
     ):
         table = friedman(rows, features)
         if classes:
-            table["y"] = "class " + pd.qcut(table.y, classes, labels=False).astype(str)
-        table.to_parquet(path)
-        with Server(str(path)) as server:
-            visitor = Visitor(browser, f"{server.url}?target=y&{query}")
+            table["y"] = pd.qcut(table.y, classes, labels=False).map(
+                lambda k: chr(65 + k // 10) + chr(97 + k % 10)
+            )
+        with Server(saved(table, folder, **settings)) as server:
+            visitor = Visitor(browser, server.url)
             visitor.page.locator(".gb-best:enabled").wait_for(timeout=900_000)
             waits, silences = zip(*(open_view(visitor.settle(), view) for view in RESULTS), strict=True)
             visitor.context.close()
@@ -224,12 +237,8 @@ def playing(browser: Browser, folder: str) -> None:
         }.items():
             player(browser, name, f"{server.url}?{query}")
     for rows, features, rounds in ((500_000, 20, 1000), (2000, 200, 5000)):
-        path = Path(folder) / "table.parquet"
-        friedman(rows, features, "mixed").to_parquet(path)
-        with Server(str(path)) as server:
-            player(
-                browser, f"{rows:,} × {features} mixed, {rounds:,} rounds", f"{server.url}?rounds={rounds}"
-            )
+        with Server(saved(friedman(rows, features, "mixed"), folder, rounds=rounds)) as server:
+            player(browser, f"{rows:,} × {features} mixed, {rounds:,} rounds", server.url)
 
 
 if __name__ == "__main__":
