@@ -10,13 +10,14 @@ import { styled, styledLayout } from "./style.js";
 
 export class Plot {
   constructor({ plotly, jump }) {
-    Object.assign(this, { plotly, sketch: new Sketch() });
+    Object.assign(this, { plotly, sketch: new Sketch(), standIn: new Sketch() });
+    this.standIn.canvas.className = "gb-stand-in";
     this.graph = element("div", { class: "gb-plot" });
-    this.root = element("div", { class: "gb-chart" }, this.graph, this.sketch.canvas, this.sketch.labels);
-    this.root.append(new RoundPointer(this, jump).root);
+    this.root = element("div", { class: "gb-chart" }, this.graph, this.sketch.canvas);
+    this.root.append(this.standIn.canvas, this.standIn.labels, new RoundPointer(this, jump).root);
   }
 
-  // With `sketched`, the axes are sketched too until the next rest: Plotly takes several frames over new ones.
+  // With `sketched`, a sketch stands in for Plotly until the next rest, since Plotly takes several frames.
   load(chart, style, { sketched, yAxis, subject }) {
     if (!subject || subject !== this.subject) this.zoomed = null;
     Object.assign(this, { chart, style, yAxis, subject, layout: null, resting: false });
@@ -72,16 +73,23 @@ export class Plot {
 
   draw() {
     this.layout ??= this.fitted(Math.max(this.root.clientWidth, 50), Math.max(this.root.clientHeight, 50));
-    if (!this.sketched && this.plotted !== this.layout) this.replot();
-    const painted = this.resting ? [] : this.traces.filter((trace) => this.sketched || moves(trace));
+    if (this.sketched) this.sketchStill();
+    else if (this.plotted !== this.layout) this.replot();
+    const painted = this.resting ? [] : this.traces.filter(moves);
     this.hideMoving(painted.length > 0);
     this.root.classList.toggle("gb-sketched", this.sketched);
     if (!painted.length && !this.chart.readings) return this.sketch.clear();
-    this.sketch.draw(this.layout, this.sketched, (pen, x, y) => {
+    this.sketch.draw(this.layout, false, (pen, x, y) => {
       paintTraces(pen, this.at(painted), x, y);
       if (this.chart.readings && this.round !== null)
         paintCursor(pen, roundPixel(x, this.round), x, y, this.style);
     });
+  }
+
+  sketchStill() {
+    if (this.standIn.labelled === this.layout) return;
+    const still = this.traces.filter((trace) => !moves(trace));
+    this.standIn.draw(this.layout, true, (pen, x, y) => paintTraces(pen, still, x, y));
   }
 
   // Group by group: a rule in the stylesheet would have the browser restyle every dot.
@@ -98,6 +106,7 @@ export class Plot {
     const data = this.at(this.traces.filter((trace) => this.resting || !moves(trace)));
     this.config ??= this.plotConfig();
     this.plotted = this.layout;
+    this.standIn.clear();
     this.plotly.react(this.graph, data, structuredClone(this.layout), this.config);
     if (isNew) {
       this.graph.on("plotly_relayout", (change) => this.zoom(change));
