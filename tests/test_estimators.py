@@ -99,6 +99,7 @@ def test_a_wrong_parameter_is_named(estimator, message):
 def test_gbviz_imports_lightly_and_says_when_scikit_learn_is_missing():
     code = """
 import sys, gbviz
+gbviz.fit
 print(sorted({"streamlit", "plotly", "sklearn"} & set(sys.modules)))
 sys.modules["sklearn"] = None
 from gbviz import *

@@ -172,7 +172,7 @@ def test_a_round_outside_the_run_is_refused(mixed, options_for, m):
 
 
 def test_importing_gbviz_loads_no_app_library():
-    code = "import sys, gbviz; print({'streamlit', 'plotly'} & set(sys.modules))"
+    code = "import sys, gbviz; gbviz.fit; print({'streamlit', 'plotly'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
 
 
