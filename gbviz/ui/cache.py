@@ -22,6 +22,9 @@ def remember(name: str, key: object, build: Callable[[], T], most: int = 1) -> T
             return shelf[-1][1]
     del shelf[: max(len(shelf) + 1 - most, 0)]  # free the old one first
     result = build()
+    for other_key, other in shelf:  # a run of the page that this one overtook may have made it meanwhile
+        if other_key == key:
+            return other
     shelf.append((key, result))
     return result
 

@@ -22,6 +22,7 @@ from gbviz.ui.table import completed, table_of
 
 FIRST_WAIT_SECONDS = 0.8  # for the round on screen
 SETTLING_SECONDS = 0.025  # for enough rounds that the axes stay as they are when the rest arrive
+NEARLY_ALL = 0.8  # of the rounds: from there on, fitting the rest saves drawing twice
 PICTURE_SECONDS = 0.15  # for the first picture to reach the screen
 SLICE_SECONDS = 0.005
 POLL_SECONDS = 0.3
@@ -44,7 +45,10 @@ class _Worker:
     def work(self, first_round: int | None) -> None:
         try:
             if first_round is not None:
-                self._reach(first_round, FIRST_WAIT_SECONDS)
+                planned = self.run.planned_rounds
+                self._reach(
+                    planned if first_round > NEARLY_ALL * planned else first_round, FIRST_WAIT_SECONDS
+                )
                 self._reach(SETTLED_BY, SETTLING_SECONDS)
                 self.drawable.set()
                 self.dropped.wait(PICTURE_SECONDS)
