@@ -12,7 +12,7 @@ from gbviz.present.panels import Chart, Tiles
 from gbviz.present.ranges import union
 from gbviz.present.theme import Limits, term_colour, tile
 
-SETTLED_BY = 60  # the round whose effects the first y axis is made for
+SETTLED_BY = 35  # the round whose effects the first y axis is made for
 HEADROOM = 1.25  # when they outgrow it
 LEADERS = 5  # the sixth tile goes to the latest winner
 

@@ -1,6 +1,7 @@
 """Ticks for an axis, the most important first. The browser keeps as many as it has room for."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import cache, lru_cache
 from typing import Any
 
 import numpy as np
@@ -35,6 +36,7 @@ def round_numbers(low: float, high: float) -> list[float]:
     return [float(places[k] * gap) for k in by_halving(places)]
 
 
+@lru_cache(16)  # pandas is slow at this, and many charts share an axis
 def round_dates(low: float, high: float) -> tuple[list[float], list[str]]:
     """Between two times in milliseconds: calendar ticks in milliseconds, and their labels."""
     hours = (high - low) / 3_600_000
@@ -85,6 +87,7 @@ def ratio_axis(
     return layout | scale((np.log(ratios) / rate).tolist(), [label(ratio) for ratio in ratios], plain=False)
 
 
+@cache
 def cycle_ticks(part: str | None) -> tuple[list[float], list[str]] | None:
     """For a part of a date that goes round: the months of a year, or the hours of a day."""
     if part == "time of year":

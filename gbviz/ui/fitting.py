@@ -23,7 +23,7 @@ from gbviz.ui.table import completed, table_of
 FIRST_WAIT_SECONDS = 0.8  # for the round on screen
 SETTLING_SECONDS = 0.025  # for enough rounds that the axes stay as they are when the rest arrive
 NEARLY_ALL = 0.8  # of the rounds: from there on, fitting the rest saves drawing twice
-PICTURE_SECONDS = 0.15  # for the first picture to reach the screen
+PICTURE_SECONDS = 0.08  # for the page to start on the first picture, and again for the browser to show it
 SLICE_SECONDS = 0.005
 POLL_SECONDS = 0.3
 REDRAW_SECONDS = (0.5, 4.0)  # while rounds are arriving: soon at first, then less and less often
@@ -52,15 +52,20 @@ class _Worker:
                 self._reach(SETTLED_BY, SETTLING_SECONDS)
                 self.drawable.set()
                 self.dropped.wait(PICTURE_SECONDS)
+                self._give_way()
+                self.dropped.wait(PICTURE_SECONDS)
             if not self.dropped.is_set():
                 gc.collect()  # the run that this one replaces
             while not self.dropped.is_set() and not self.run.judge(SLICE_SECONDS):
-                while self.drawings:
-                    self.drawings.pop().wait()
+                self._give_way()
         except Exception as error:
             self.error = error
         finally:
             self.drawable.set()
+
+    def _give_way(self) -> None:
+        while self.drawings:
+            self.drawings.pop().wait()
 
     def _reach(self, m: int, seconds: float) -> None:
         deadline = time.monotonic() + seconds

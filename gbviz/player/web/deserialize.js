@@ -62,10 +62,15 @@ export function deserialize(bytes) {
     }
     return arrays.get(from);
   };
-  return JSON.parse(new TextDecoder().decode(bytes.subarray(4, body)), (_, value) => {
-    if (value?.$numbers) return inRows(array(Float64Array, value.$numbers), value.across);
-    if (value?.$codes)
+  // JSON.parse's own reviver would be called for every label and date, which takes several times as long.
+  const revived = (value) => {
+    if (value.$numbers) return inRows(array(Float64Array, value.$numbers), value.across);
+    for (const key of Array.isArray(value) ? value.keys() : Object.keys(value)) {
+      if (value[key] && typeof value[key] === "object") value[key] = revived(value[key]);
+    }
+    if (value.$codes)
       return { ...value, codes: array(Int16Array, value.$codes, value.changes ? value.width : 0) };
-    return value?.frames ? new Moving(value) : value;
-  });
+    return value.frames ? new Moving(value) : value;
+  };
+  return revived(JSON.parse(new TextDecoder().decode(bytes.subarray(4, body))));
 }
