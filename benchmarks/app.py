@@ -185,8 +185,9 @@ def changing(browser: Browser, folder: str) -> None:
                 f"Tree depth: {SAMPLES[name]}", f"{server.url}?sample={name}&learner=tree", 20, "Tree depth"
             )
         change("Knots at round 900: Concrete strength", f"{server.url}?sample=concrete_strength", 900)
-    with Server(saved(friedman(100_000, 20), folder, 20)) as server:
-        change("Knots: 100,000 × 20", f"{server.url}?", target=1)
+    for m in (0, 20):
+        with Server(saved(friedman(100_000, 20), folder, m)) as server:
+            change(f"Knots at round {m}: 100,000 × 20", f"{server.url}?", m, target=1)
 
 
 def results(browser: Browser, folder: str) -> None:

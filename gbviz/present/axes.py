@@ -33,7 +33,7 @@ class FeatureAxis:
         """With `most_levels`, a function is drawn only at that many of the commonest."""
         self.feature = feature
         self.has_missing = bool(np.isnan(values).any())
-        self.is_whole = not np.nan_to_num(values % 1).any()
+        self.is_whole = not (np.floor(values) < values).any()
         self.knots = np.empty(0) if knots is None else knots
         if feature.is_category:
             self.low, self.high, self.slot = 0.0, len(feature.levels) - 1.0, 1.0

@@ -174,4 +174,6 @@ def _poll(setups: Sequence[Setup], drawn: list[tuple[bool, bool]], drawn_at: flo
         text = f"Testing: {run.share_judged:.0%}"
     else:
         text = f"Fitting round {run.model.last_round:,} of {run.model.settings.rounds:,}"
+    if run is not runs[0]:
+        text = f"Another run. {text}"
     st.html(f'<div class="gb-fitting">{text}</div>', width="content")

@@ -3,7 +3,7 @@
 import logging
 import os
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
 import streamlit as st
@@ -80,13 +80,13 @@ def draw() -> None:
                 shown = [state.setup, *(state.pins if state.place.view == "Compare" else ())]
                 wait_for(shown)
                 run = run_of(state.setup)
-            with row:
-                follow([*shown, *(rivals_of(state.setup, run) if state.place.view == "Judge" else ())])
-            with held_back():
-                cautions.draw(state, table, run)
+                with row:
+                    follow([*shown, *(rivals_of(state.setup, run) if state.place.view == "Judge" else ())])
+                with held_back():
+                    cautions.draw(state, table, run)
     with body:
         if state.place.view == "Data":
-            with _problems_shown():
+            with _problems_shown(), _working():
                 data.draw(state, table, spec)
         _view(has_run=run is not None)
 
@@ -98,7 +98,7 @@ def _view(has_run: bool) -> None:
     with _problems_shown():
         if has_run:
             run = run_of(state.setup)
-            with held_back(), st.spinner("Working on it…", show_time=True):
+            with held_back(), _working():
                 _draw_run(state, run)
     with st.container(key="browser-tab"):
         browser_tab.update(state)
@@ -161,6 +161,11 @@ def _news_of_files(state: State) -> None:
             if refusal.mendable:
                 st.button("Choose how to read it", on_click=open_anyway, args=[refusal.mendable])
             st.button("Dismiss", on_click=setter(state, "refusal"), args=[None])
+
+
+def _working() -> AbstractContextManager[None]:
+    """It shows after half a second."""
+    return st.spinner("Working on it…", show_time=True)
 
 
 @contextmanager

@@ -1,6 +1,7 @@
 """The first picture of a new run, and the rounds and folds that follow it."""
 
 import io
+import sys
 
 import numpy as np
 import pandas as pd
@@ -10,6 +11,7 @@ from playwright.sync_api import expect
 
 import gbviz
 from gbviz.examples.toys import TOYS
+from tests.browser.driver import QUICK, Server
 
 PARCELS = "**/gbviz/parcel/*"
 WAVE = "sample=wave&size=2000&validation=0.2&learning_rate=0.01"
@@ -107,3 +109,28 @@ def test_a_sketch_looks_like_the_chart_that_takes_over(visit, query):
     visitor.settle()
     for sketch, chart in zip(sketches, pictures(), strict=True):
         assert np.abs(sketch - chart).sum() < 0.2 * (255 - chart).sum()
+
+
+def test_a_slow_view_shows_a_spinner_that_moves_nothing(visit, tmp_path):
+    gate = tmp_path / "go on"
+    code = f"""
+import pathlib, time
+from gbviz.ui import command, page
+
+def slow(*arguments, draw=page.AT_A_ROUND["Judge"]):
+    while not pathlib.Path({str(gate)!r}).exists():
+        time.sleep(0.05)
+    draw(*arguments)
+
+page.AT_A_ROUND["Judge"] = slow
+command.main()"""
+    with Server(command=[sys.executable, "-c", code, "--no-browser", "--port"]) as server:
+        visitor = visit(QUICK, server.url)
+        visitor.page.get_by_role("radio", name="Judge", exact=True).click()
+        spinner = visitor.page.get_by_test_id("stSpinner")
+        expect(spinner).to_be_in_viewport()
+        expect(visitor.page.locator(".gb-fills")).to_have_count(0)
+        top = visitor.player.bounding_box()["y"]
+        gate.touch()
+        expect(visitor.settle().page.locator(".gb-verdict")).to_be_visible()
+        assert (spinner.count(), visitor.player.bounding_box()["y"]) == (0, top)
