@@ -146,7 +146,7 @@ class Assessment:
     def last_year(self) -> np.ndarray | None:
         """(rows,) each series' own value a year before, or NaN. None unless most rows have one."""
         series = self.data.series
-        if series is None or not self.data.tests_later_rows or self.model.classes:
+        if series is None or not self.data.tests_later_rows:
             return None
         stamps, keys = self.data.encoded[series.date], self.data.encoded[list(series.keys)]
         known = pd.Series(self.run.problem.y[0], pd.MultiIndex.from_arrays([stamps, *keys]))

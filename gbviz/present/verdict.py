@@ -62,7 +62,7 @@ def in_practice(result: Assessment, threshold: float = 0.5) -> str:
     if is_doubtful(result):
         return ""
     task = task_of(result.model)
-    if result.last_year is None or not task.can_be_set_beside_last_year:
+    if not task.can_be_set_beside_last_year or result.last_year is None:
         return task.in_practice(result, threshold)
     luck = "" if result.misses_saved(result.last_year).low > 0 else ", a gap that luck could explain"
     return f"Its {_misses(result)}{luck}."
