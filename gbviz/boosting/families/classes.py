@@ -18,7 +18,6 @@ UNSEEN_SHARE = 0.1  # of a row, for a class that a fold has no row of
 class Classes(LogScale):
     error_name = "Log loss"
     for_classes = True
-    follows_ranks = True  # or a far value would make a row's class all but certain
 
     def line_search(self, y: np.ndarray, f: np.ndarray, h: np.ndarray, g: np.ndarray, w: np.ndarray) -> float:
         all_certain = abs(g[0, 0]) < 1e-9 and weighted_products(w, g, g)[1] < 1e-26

@@ -143,6 +143,8 @@ class Family:
 class LogScale(Family):
     """F is a logarithm, so its size does not depend on the target's units."""
 
+    follows_ranks = True  # or a far value would make a class all but certain, or an amount enormous
+
     def score_unit(self, y: np.ndarray, w: np.ndarray) -> float:
         return 1.0
 
