@@ -111,7 +111,8 @@ class AtRound:
         base = np.average(guess, weights=self._weights) or 1.0
         gain = 1 - np.average(ours, weights=self._weights) / base
         # The standard error of a ratio, which wild rows move far less than they move either mean.
-        _, error, surely = self.mean_and_error(((1 - gain) * guess - ours) / base, self.evidence.tested)
+        rows, departures = self.evidence.tested, ((1 - gain) * guess - ours) / base
+        _, error, surely = self.mean_and_error(departures, rows, self._data.units_in_time(rows))
         return Verdict(float(gain), error, bool(self.m > 0 and gain > surely))
 
     @cached_property

@@ -80,3 +80,13 @@ def test_swings_that_grow_with_the_level_multiply():
 def test_the_next_dates_keep_the_spacing(frequency):
     dates = pd.date_range("2000-01-03", periods=70, freq=frequency)
     assert list(data_of(dated(dates[:60])).series.next_dates(10)) == list(dates[60:])
+
+
+def test_a_slow_swell_is_not_called_predictable():
+    def called_better(seed):
+        rng = np.random.default_rng(seed)
+        level = np.convolve(rng.normal(size=629), np.ones(30), "valid")
+        table = pd.DataFrame({"Day": pd.date_range("2022-01-01", periods=600), "y": level})
+        return gbviz.fit(table, "y", rounds=30).beats_baseline
+
+    assert sum(map(called_better, range(20))) <= 1
