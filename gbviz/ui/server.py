@@ -2,6 +2,7 @@
 
 import asyncio
 import gc
+import os
 import threading
 import webbrowser
 from collections.abc import AsyncIterator, Iterator
@@ -83,6 +84,8 @@ async def lifespan(app: st.App) -> AsyncIterator[None]:
 
 def _warm_up() -> None:
     """Load the engine while the browser loads the page."""
+    # Before NumPy loads. Our matrices are small, and its threads spin for each other when a core is busy.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
         with _never_collected():
             import_module("gbviz.ui.page")

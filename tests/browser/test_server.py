@@ -10,7 +10,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from tests.browser.driver import GBVIZ, IN_DATA, QUICK, Server
+from tests.browser.driver import GBVIZ, IN_DATA, QUICK, Server, free_port
 
 ROOT = Path(__file__).parents[2]
 STREAMLIT = [
@@ -97,3 +97,29 @@ def test_an_upload_never_touches_the_disk_and_leaves_with_its_visitor(visit, tmp
         while process.memory_info().rss > (before + during) / 2 and time.time() < deadline:
             time.sleep(0.5)
         assert process.memory_info().rss < (before + during) / 2
+
+
+def test_the_server_listens_before_numpy_loads_and_keeps_its_blas_to_one_thread():
+    code = """
+import os, sys, threadpoolctl
+from gbviz.ui import command, server
+
+def warm_up(load=server._warm_up):
+    was_loaded = "numpy" in sys.modules
+    load()
+    pools = threadpoolctl.threadpool_info()
+    threads = [pool["num_threads"] for pool in pools if pool["internal_api"] == "openblas"]
+    print("Loaded:", was_loaded, max(threads, default=1), flush=True)
+    os._exit(0)
+
+for name in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
+    os.environ.pop(name, None)
+server._warm_up = warm_up
+command.main()"""
+    done = subprocess.run(
+        [sys.executable, "-c", code, "--no-browser", "--port", str(free_port())],
+        capture_output=True,
+        text=True,
+        timeout=300,
+    )
+    assert "Loaded: False 1" in done.stdout
