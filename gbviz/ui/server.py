@@ -23,6 +23,7 @@ from gbviz.player.assets import plotly_script, script
 from gbviz.ui import parcels, sessions
 
 LOOPBACK = ("localhost", "127.0.0.1", "::1")
+KERNEL_SECONDS = 1.0  # enough to load them; the page does not wait for all to be compiled
 
 
 _is_warm = threading.Event()
@@ -89,8 +90,10 @@ def _warm_up() -> None:
     try:
         with _never_collected():
             import_module("gbviz.ui.page")
+        threading.Timer(KERNEL_SECONDS, _is_warm.set).start()
         import_module("gbviz.ui.warm_up").warm_up()
-        gc.freeze()
+        if not _is_warm.is_set():  # or a visitor's data would never be collected
+            gc.freeze()
     finally:
         _is_warm.set()
 

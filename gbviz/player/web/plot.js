@@ -73,10 +73,14 @@ export class Plot {
 
   draw() {
     this.layout ??= this.fitted(Math.max(this.root.clientWidth, 50), Math.max(this.root.clientHeight, 50));
-    if (this.sketched) this.sketchStill();
-    else if (this.plotted !== this.layout) this.replot();
-    const painted = this.resting ? [] : this.traces.filter(moves);
-    this.hideMoving(painted.length > 0);
+    // With nothing still to save, one canvas is quicker than two.
+    const whole = this.sketched && this.traces.every(moves);
+    if (whole) this.sketchStandIn(this.at(this.traces));
+    else if (this.sketched && this.standIn.labelled !== this.layout)
+      this.sketchStandIn(this.traces.filter((trace) => !moves(trace)));
+    if (!this.sketched && this.plotted !== this.layout) this.replot();
+    const painted = this.resting || whole ? [] : this.traces.filter(moves);
+    this.hideMoving(whole || painted.length > 0);
     this.root.classList.toggle("gb-sketched", this.sketched);
     if (!painted.length && !this.chart.readings) return this.sketch.clear();
     this.sketch.draw(this.layout, false, (pen, x, y) => {
@@ -86,10 +90,8 @@ export class Plot {
     });
   }
 
-  sketchStill() {
-    if (this.standIn.labelled === this.layout) return;
-    const still = this.traces.filter((trace) => !moves(trace));
-    this.standIn.draw(this.layout, true, (pen, x, y) => paintTraces(pen, still, x, y));
+  sketchStandIn(traces) {
+    this.standIn.draw(this.layout, true, (pen, x, y) => paintTraces(pen, traces, x, y));
   }
 
   // Group by group: a rule in the stylesheet would have the browser restyle every dot.
