@@ -1,6 +1,4 @@
-"""Test error and CPU time at default settings on real tables, beside CatBoost's and EBM's stored results."""
-
-import time
+"""Test error at default settings on real tables, beside CatBoost's and EBM's stored results."""
 
 import numpy as np
 import pandas as pd
@@ -14,10 +12,9 @@ RANGES_FROM = 1000  # rows
 
 
 def measure(case: Case, train: pd.DataFrame, test: pd.DataFrame) -> dict[str, float]:
-    start = time.process_time()
     model = gbviz.fit(train, case.target)
     predicted = model.predict_proba(test)[case.classes] if case.classes else model.predict(test)
-    result = {"seconds": time.process_time() - start, "error": case.error(test, predicted), "held": np.nan}
+    result = {"error": case.error(test, predicted), "held": np.nan}
     if not case.classes and len(case.table) > RANGES_FROM:
         ranges = model.predict_range(test)
         result["held"] = test[case.target].between(ranges.low, ranges.high).mean()
@@ -44,22 +41,21 @@ def main() -> None:
                 *ratios,
                 held,
             )
-    header("Peer", "Tables", "Error", "Median", "Worst", "Won", "Lost", "Time")
+    header("Peer", "Tables", "Error", "Median", "Worst", "Won", "Lost")
     for peer, theirs in peers.items():
         for titles in (["Not tuned on"], ["Tuned on"], ["Not tuned on", "Tuned on"]):
-            both = [
-                (ours, theirs[name])
-                for (title, name), ours in results.items()
-                if title in titles and name in theirs
-            ]
-            errors, times = (
-                np.array([ours[key] / own[key] for ours, own in both]) for key in ("error", "seconds")
+            errors = np.array(
+                [
+                    ours.error / theirs[name]["error"]
+                    for (title, name), ours in results.items()
+                    if title in titles and name in theirs
+                ]
             )
             figures = [
                 f"{figure:.3f}" for figure in (geometric_mean(errors), np.median(errors), errors.max())
             ]
-            which = f"{len(both)} {titles[0].lower() if len(titles) == 1 else 'in all'}"
-            row(peer, which, *figures, (errors < 1).sum(), (errors > 1).sum(), f"{geometric_mean(times):.2g}")
+            which = f"{len(errors)} {titles[0].lower() if len(titles) == 1 else 'in all'}"
+            row(peer, which, *figures, (errors < 1).sum(), (errors > 1).sum())
 
 
 if __name__ == "__main__":

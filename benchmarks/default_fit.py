@@ -7,7 +7,9 @@ from functools import partial
 import pandas as pd
 
 import gbviz
-from benchmarks.common import for_loss, friedman, header, row, seconds
+from benchmarks import peers
+from benchmarks.common import for_loss, friedman, geometric_mean, header, row, seconds
+from benchmarks.real_tables import NOT_TUNED_ON, TUNED_ON, load
 from gbviz.examples.samples import sample_bytes
 
 
@@ -30,7 +32,24 @@ def catboost(table: pd.DataFrame, classes: bool) -> float:
     return seconds(lambda: peer.fit(table.drop(columns="y"), table.y), 1, time.perf_counter)
 
 
+def real_tables() -> None:
+    """On each table's first split. EBM's stored times are scaled by how CatBoost's have moved since."""
+    times, catboost_then, ebm_then = {}, peers.stored("catboost"), peers.stored("ebm")
+    for case in (load(*entry) for entry in TUNED_ON + NOT_TUNED_ON):
+        train, test = case.splits()[0]
+        ours = seconds(partial(on_cores, 1, train, case.target), 2)  # the first may load kernels
+        theirs = seconds(partial(peers.catboost, case, train, test), 1)
+        times[case.name] = ours, theirs, catboost_then[case.name]["seconds"]
+    ours, theirs, then = (line for _, line in pd.DataFrame(times).iterrows())
+    ebm = pd.DataFrame(ebm_then).loc["seconds"] * geometric_mean(theirs / then)
+    header("Real tables", "Tables", "Time over the peer's", "Median", "Worst", "Target")
+    for peer, ratios, target in (("CatBoost", ours / theirs, 0.5), ("EBM", (ours / ebm).dropna(), 0.05)):
+        figures = geometric_mean(ratios), ratios.median(), ratios.max()
+        row(peer, len(ratios), *(f"{figure:.2g}" for figure in figures), f"≤ {target}")
+
+
 def main() -> None:
+    real_tables()
     large = friedman(100_000, 20)
     three = large.assign(y=pd.qcut(large.y, 3, labels=["low", "mid", "high"]).astype(str))
     header("Default fit", "One core (s)", "Two cores over one", "CatBoost (s)", "Over CatBoost")
