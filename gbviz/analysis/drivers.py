@@ -20,6 +20,7 @@ WORTH_SAYING = 0.1  # of the strongest term's effect
 PAIR_WORTH = 0.6  # a pair takes longer to say
 STRETCHES = 10  # of a series, when its seasons are tested: with more, a random walk often passes
 LARGE_RISE = 0.5  # of the model's own error
+MOST_VALUES = 2000  # of an input, at which its effect is worked out for a finding
 MOST_FINDINGS = 5
 MOST_PAIRS = 2  # among the findings
 MAIN_PAIRS = 3
@@ -166,8 +167,7 @@ class Drivers:
 
     def _finding(self, term: Term) -> Finding | None:
         x, inputs = self.run.trained.x[list(term)], [self.data.inputs[j] for j in term]
-        grids = {one: self.run.trained.x[list(one)] for one in (term, *self.moving_with(term))}
-        effect = np.sum(list(self.model.ensemble.effects(grids, self.m).values()), axis=0)
+        effect = np.sum([self._on_all_rows(one) for one in (term, *self.moving_with(term))], axis=0)
         output = int(effect.std(axis=1).argmax())
         y = self.model.family.observed(self.run.trained.y)[output]
         columns = {
@@ -183,6 +183,17 @@ class Drivers:
                 columns[first], columns[second], effect[output], y, self.run.trained.weights
             )
         return found and Finding(term, output, found)
+
+    def _on_all_rows(self, term: Term) -> np.ndarray:
+        """(outputs, training rows) an effect. Close values share one, since many trees are slow to ask."""
+        x, ensemble = self.run.trained.x[list(term)], self.model.ensemble
+        if len(term) > 1:
+            return ensemble.effects({term: x}, self.m)[term]
+        values, places = np.unique(x[0], return_inverse=True)
+        stride = 1 if self.data.inputs[term[0]].is_category else len(values) // MOST_VALUES + 1
+        points = np.append(values[::stride], np.nan)
+        places = np.where(np.isnan(x[0]), -1, places // stride)
+        return ensemble.effects({term: points[None]}, self.m)[term][:, places]
 
     def read_as(self, pair: Term) -> Term:
         """The input to read a pair along, then the one whose few values each get a curve."""
