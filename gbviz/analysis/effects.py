@@ -7,6 +7,9 @@ import numpy as np
 from gbviz.boosting.problem import Term
 from gbviz.modelling.model import Model
 
+EARLY_ROUNDS = 50
+LATE_CREDIT = 0.05
+
 
 def error_removed(model: Model, rounds: np.ndarray) -> dict[Term, np.ndarray]:
     """By term, at each of the rising `rounds`: the share of the starting training error that it has removed.
@@ -28,6 +31,14 @@ def ranked_terms(model: Model, m: int) -> list[Term]:
     removed = error_removed(model, np.array([m]))
     unused = [(j,) for j in range(len(model.inputs)) if (j,) not in removed]
     return sorted(removed, key=lambda term: -removed[term][0]) + unused
+
+
+def leading_terms(model: Model) -> list[Term]:
+    """As `ranked_terms` for the whole run, but late rounds count little, since noise wins most of them."""
+    last = model.last_round
+    removed = error_removed(model, np.array([min(EARLY_ROUNDS, last), last]))
+    credit = {term: early + LATE_CREDIT * (whole - early) for term, (early, whole) in removed.items()}
+    return sorted(ranked_terms(model, last), key=lambda term: -credit.get(term, -np.inf))
 
 
 class Waterfall(NamedTuple):

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from gbviz.analysis import history
-from gbviz.analysis.effects import ranked_terms
+from gbviz.analysis.effects import leading_terms
 from gbviz.analysis.run import Run
 from gbviz.boosting.problem import Term
 from gbviz.player.serialize import Frames
@@ -60,7 +60,7 @@ class Animation:
 
     @cached_property
     def ranked(self) -> list[Term]:
-        return ranked_terms(self.model, self.model.last_round)
+        return leading_terms(self.model)
 
     @property
     def sample_note(self) -> str:
