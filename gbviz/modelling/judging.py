@@ -3,8 +3,11 @@
 import os
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
+
+from threadpoolctl import ThreadpoolController
 
 from gbviz.boosting.problem import Problem
 
@@ -39,6 +42,14 @@ def play_all(runs: list[Iterator[object]], rounds: int, problem: Problem) -> Ite
                 work.goal = work.done + ROUNDS_A_SLICE
             list((pool.map if len(active) > 1 else map)(partial(_Work.advance, active=active), active))
             yield sum(1 if work.finished else work.done / (rounds + 1) for work in everything) / len(runs)
+
+
+def one_blas_thread() -> AbstractContextManager[object]:
+    """A fit's matrices are small. With a core busy, BLAS's waiting threads make it many times slower."""
+    return _thread_pools().limit(limits=1, user_api="blas")
+
+
+_thread_pools = cache(ThreadpoolController)  # finding the libraries takes some milliseconds
 
 
 def _cores() -> int:

@@ -20,7 +20,7 @@ from gbviz.modelling.dataset import feature_columns, make_dataset, row_weights
 from gbviz.modelling.defaults import loss_for_numbers
 from gbviz.modelling.evidence import Evidence, Tested
 from gbviz.modelling.features import find_columns, kind_of
-from gbviz.modelling.judging import play_all
+from gbviz.modelling.judging import one_blas_thread, play_all
 from gbviz.modelling.model import Model
 from gbviz.modelling.target import (
     MAX_CLASSES,
@@ -43,8 +43,9 @@ def fit(
     **options: Any,
 ) -> Model:
     """Boost `target` on `features`. docs/api.md lists the options."""
-    training = Training(table, target, features, loss, positive, **options)
-    deque(training.judge(), 0)
+    with one_blas_thread():
+        training = Training(table, target, features, loss, positive, **options)
+        deque(training.judge(), 0)
     return training.model
 
 

@@ -1,6 +1,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from threadpoolctl import threadpool_info, threadpool_limits
 
 import gbviz
 from gbviz.modelling import evidence, folds, judging
@@ -97,3 +98,15 @@ def test_threads_change_nothing(mixed, options_for, monkeypatch):
         monkeypatch.setattr(judging, "THREADS_FROM", least)
         histories.append(gbviz.fit(mixed, **options_for(rounds=60)).history)
     pd.testing.assert_frame_equal(*histories, check_exact=True)
+
+
+def test_a_fit_holds_blas_to_one_thread_and_then_lets_go(mixed, options_for, monkeypatch):
+    def threads():
+        return {pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas"}
+
+    during = []
+    monkeypatch.setattr(judging, "THREADS_FROM", 0)
+    monkeypatch.setattr(judging, "_cores", lambda: during.append(threads()) or 1)
+    with threadpool_limits(2):
+        gbviz.fit(mixed, **options_for(rounds=5))
+        assert (during, threads()) == ([{1}], {2})
