@@ -39,7 +39,7 @@ def effects_caption(drivers: Drivers) -> str:
     legend = task_of(drivers.model).effects_legend
     return (
         f"Effects at round {drivers.m:,}: {legend}, with the other features as they are. "
-        "Bands are 90% intervals, and faded parts rest on few rows."
+        "Bands are 90% intervals, faded parts rest on few rows, and grey bars show where the rows are."
     )
 
 
