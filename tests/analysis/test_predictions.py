@@ -61,7 +61,7 @@ def test_the_ranking_and_its_reasons_follow_the_truth(task, positive):
     table = listing.download(listing.find(HIGHEST))
     assert list(table["Rank"]) == list(range(1, 301))
     calls, plan, reason = table.loc[0, ["Calls", "Plan", "Reason 1"]]
-    assert int(calls) >= (7 if positive else 9)  # from there on the class is certain
+    assert int(calls) >= (8 if task == "two" else 9)  # “Yes” is as certain at 8 as at 9
     assert (plan, reason) == ("Basic", f"▲ Calls: {calls}")
     assert "▲ Plan: Basic" in table.filter(like="Reason").loc[0].tolist()
     assert listing.reasons(listing.find(LOWEST)[:1])["Reason 1"][0].startswith("▼ Calls")
