@@ -28,9 +28,7 @@ def error_removed(model: Model, rounds: np.ndarray) -> dict[Term, np.ndarray]:
 
 def ranked_terms(model: Model, m: int) -> list[Term]:
     """The terms in F_m by the training error that they removed, then the inputs that have no part yet."""
-    removed = error_removed(model, np.array([m]))
-    unused = [(j,) for j in range(len(model.inputs)) if (j,) not in removed]
-    return sorted(removed, key=lambda term: -removed[term][0]) + unused
+    return _by_credit(model, {term: own[0] for term, own in error_removed(model, np.array([m])).items()})
 
 
 def leading_terms(model: Model) -> list[Term]:
@@ -38,7 +36,12 @@ def leading_terms(model: Model) -> list[Term]:
     last = model.last_round
     removed = error_removed(model, np.array([min(EARLY_ROUNDS, last), last]))
     credit = {term: early + LATE_CREDIT * (whole - early) for term, (early, whole) in removed.items()}
-    return sorted(ranked_terms(model, last), key=lambda term: -credit.get(term, -np.inf))
+    return _by_credit(model, credit)
+
+
+def _by_credit(model: Model, credit: dict[Term, float]) -> list[Term]:
+    unused = [(j,) for j in range(len(model.inputs)) if (j,) not in credit]
+    return sorted(credit, key=lambda term: -credit[term]) + unused
 
 
 class Waterfall(NamedTuple):

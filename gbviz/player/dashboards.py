@@ -31,9 +31,9 @@ def timeline(run: Run, narrated: bool = True) -> Timeline:
     return Timeline(best, hint, told, run.planned_rounds, growing=not run.played, complete=run.judged)
 
 
-def watch_dashboard(run: Run, every: int = 100, lesson: str = "") -> Dashboard:
+def watch_dashboard(run: Run, every: int = 100) -> Dashboard:
     still = run.snapshot()
-    rest = watch_errors(still, every, lesson)
+    rest = watch_errors(still, every, lesson="")
     return replace(rest, panels=[*watch_panels(still), *rest.panels])
 
 
@@ -54,14 +54,8 @@ def inside_dashboard(run: Run, m: int) -> Dashboard:
     return Dashboard([], timeline=timeline(still, narrated=False), stages=stages)
 
 
-def compare_dashboard(runs: Sequence[Run], titles: Sequence[str], lesson: str = "") -> Dashboard:
-    """The last run is the live one; the others are pinned."""
-    stills = [run.snapshot() for run in runs]
-    rest = compare_errors(stills, lesson)
-    return replace(rest, panels=[*compare_panels(stills, titles), *rest.panels])
-
-
 def compare_panels(runs: Sequence[Run], titles: Sequence[str]) -> list[Panel]:
+    """The last run is the live one; the others are pinned."""
     animations, panels = [Animation(run, 1 / len(runs)) for run in runs], []
     longest, live = max(run.model.last_round for run in runs), animations[-1]
     order = [live.model.term_name(term) for term in live.ranked]

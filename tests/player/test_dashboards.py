@@ -1,5 +1,6 @@
 import re
 from concurrent.futures import ThreadPoolExecutor, wait
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -12,7 +13,7 @@ from gbviz.analysis.run import Run
 from gbviz.boosting.lineup import LEARNERS
 from gbviz.boosting.terms import KINDS
 from gbviz.examples.samples import sample_bytes
-from gbviz.player.dashboards import compare_dashboard, inside_dashboard, watch_dashboard
+from gbviz.player.dashboards import compare_errors, compare_panels, inside_dashboard, watch_dashboard
 from gbviz.player.effect_tiles import SETTLED_BY
 from gbviz.player.replay import replay_html
 from gbviz.player.serialize import GAP, Frames, Moving, serialize
@@ -29,6 +30,12 @@ SHOPS["Sold"] = np.where(SHOPS.y > 0, "yes", "no")
 SHOPS["Visits"] = RNG.poisson(np.exp(SHOPS.y / 2 + 1))
 PAIRED = {"features": ["a", "b", "Shop"], "pairs": [("a", "b"), ("b", "Shop")], "rounds": 12}
 TASKS = {"y": "squared", "Visits": "poisson", "Sold": "logistic", "Grade": "multinomial"}
+
+
+def compare_dashboard(runs, titles):
+    stills = [run.snapshot() for run in runs]
+    rest = compare_errors(stills, "")
+    return replace(rest, panels=[*compare_panels(stills, titles), *rest.panels])
 
 
 def judged(table, **options):

@@ -168,17 +168,21 @@ class Multinomial(Classes):
         return logs - logs.mean()
 
     def error(self, y: np.ndarray, f: np.ndarray, w: np.ndarray) -> float:
-        return -dot(np.log(_multinomial_gradient(y, f)[1]), w)
+        return _gradient_and_error(y, f, w)[1]
 
     def after_step(
         self, y: np.ndarray, f: np.ndarray, step: float, h: np.ndarray, w: np.ndarray
     ) -> tuple[np.ndarray, np.ndarray, float]:
         f = add_multiple(f, step, h)
-        g, own_chances = _multinomial_gradient(y, f)
-        return f, g, -dot(np.log(own_chances), w)
+        return f, *_gradient_and_error(y, f, w)
 
     def predict(self, f: np.ndarray) -> np.ndarray:
         return _softmax(np.ascontiguousarray(f).reshape(len(f), -1)).reshape(f.shape)
+
+
+def _gradient_and_error(y: np.ndarray, f: np.ndarray, w: np.ndarray) -> tuple[np.ndarray, float]:
+    g, own_chances = _multinomial_gradient(y, f)
+    return g, -dot(np.log(own_chances), w)
 
 
 @kernel

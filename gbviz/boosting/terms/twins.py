@@ -51,10 +51,15 @@ class Gap(OnBasis):
     def _lines(self, rows: Rows) -> np.ndarray:
         return self._line(self.first, rows) + self._line(self.second, rows)
 
+    def _known(self, rows: Rows) -> np.ndarray:
+        return ~np.isnan(rows.x[list(self.term)]).any(axis=0)
+
+    def _bounded(self, gap: np.ndarray) -> np.ndarray:
+        return gap.clip(*self.bounds) if self.bounds else gap
+
     def gap(self, rows: Rows) -> np.ndarray:
         """(1, rows). Where either value is missing, so is the evidence of a gap."""
-        gap = self._lines(rows) * ~np.isnan(rows.x[list(self.term)]).any(axis=0)
-        return gap.clip(*self.bounds) if self.bounds else gap
+        return self._bounded(self._lines(rows) * self._known(rows))
 
     def values(self, rows: Rows) -> np.ndarray:
         return self.coefficients * self.gap(rows)
@@ -71,8 +76,8 @@ class Gap(OnBasis):
         )
 
     def credit(self, rows: Rows) -> dict[Term, np.ndarray]:
-        lines, known = self._lines(rows), ~np.isnan(rows.x[list(self.term)]).any(axis=0)
-        kept = np.divide(self.gap(rows), lines, out=1.0 * known[None], where=lines != 0)
+        lines, known = self._lines(rows), self._known(rows)
+        kept = np.divide(self._bounded(lines * known), lines, out=1.0 * known[None], where=lines != 0)
         return {term: part * kept for term, part in super().credit(rows).items()}
 
     def design(self, rows: Rows) -> Design:
