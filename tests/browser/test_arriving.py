@@ -13,7 +13,7 @@ import gbviz
 from gbviz.examples.toys import TOYS
 from tests.browser.driver import QUICK, Server
 
-PARCELS = "**/gbviz/parcel/*"
+PARCELS, PLOTLY = "**/gbviz/parcel/*", "**/gbviz/plotly.min.js"
 WAVE = "sample=wave&size=2000&validation=0.2&learning_rate=0.01"
 
 
@@ -54,6 +54,22 @@ def test_the_first_picture_is_true_and_the_rest_disturbs_nothing(visit):
     page.unroute(PARCELS)
     assert (visitor.settle().round, plot.evaluate(span)) == (1000, zoomed)
     expect(page.get_by_role("button", name="Last round")).to_be_focused()
+
+
+def test_the_player_is_busy_until_the_newest_picture_is_drawn(visit):
+    visitor = visit(f"{WAVE}&view=Data").reload()  # a server that is starting sends plotly.js ahead
+    page, counter = visitor.page, visitor.page.locator(".gb-counter")
+    held = []
+    page.route(PLOTLY, lambda route: held.append(route))
+    page.route(PARCELS, lambda route: None)
+    with page.expect_request(PARCELS):
+        page.get_by_role("radio", name="Watch", exact=True).click()
+    expect(page.locator(".gb-fitting")).to_have_count(0)
+    held[0].continue_()  # so the first picture is drawn only after it has been overtaken
+    expect(counter).to_contain_text("…")
+    expect(page.locator("div[aria-busy=true]", has=visitor.player)).to_have_count(1)
+    page.unroute_all()
+    assert visitor.settle().press("Last round").round == 1000
 
 
 def test_frames_are_fetched_once_and_only_while_they_are_in_use(visit):

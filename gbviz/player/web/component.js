@@ -4,7 +4,7 @@ import { Parcels } from "./parcels.js";
 import { kept } from "./plotly.js";
 
 async function show(host, message) {
-  host.ariaBusy = true;
+  Object.assign(host, { ariaBusy: true, newest: message });
   const [dashboard, opened] = await Promise.all([host.dashboard, host.parcels.open(message)]);
   if (!opened || !host.isConnected) return;
   // Python moves the player by sending a cue with a new id.
@@ -12,7 +12,7 @@ async function show(host, message) {
   const cued = cue && cue.id !== kept.cue;
   if (cued) Object.assign(kept, { cue: cue.id, picks: cue.picks });
   dashboard.load(spec, cued ? cue.round : null);
-  host.ariaBusy = false;
+  host.ariaBusy = message !== host.newest;
 }
 
 export default function mount({ data, parentElement: host, setStateValue }) {
