@@ -50,8 +50,10 @@ peers: .venv/bench
 pictures: .venv/test browser
 	$(BIN)/python -m docs.pictures
 
+# The headless shell runs the tests with less work. Without it they use Chromium itself.
 browser: .venv/test
-	command -v chromium || { $(call apt,chromium) && chromium --version; } || $(BIN)/playwright install chromium
+	{ command -v chromium && command -v chromium-headless-shell; } || $(call apt,chromium chromium-headless-shell) \
+	|| command -v chromium || $(BIN)/playwright install chromium
 
 # A virtual screen for the tests of real keys and the full screen, and a second browser.
 DESKTOP := --no-install-recommends xvfb xauth xdotool openbox firefox-esr

@@ -1,6 +1,14 @@
+import gc
+
 import numpy as np
 import pandas as pd
 import pytest
+
+
+def pytest_collection_finish():
+    """As the server does. The page collects garbage once a fit, and need not search the libraries for it."""
+    gc.collect()
+    gc.freeze()
 
 
 @pytest.fixture

@@ -1,19 +1,25 @@
+import shutil
+
 import pytest
 from playwright.sync_api import sync_playwright
 
-from tests.browser.driver import CHROMIUM, Server, Tab, Visitor, launch
+from tests.browser.driver import CHROMIUM, THRIFT, Server, Tab
 
 
 @pytest.fixture(scope="package")
-def browser():
+def chromium():
     with sync_playwright() as playwright:
-        yield launch(playwright)
+        yield playwright.chromium
 
 
 @pytest.fixture(scope="package")
-def profile(browser, tmp_path_factory):
-    with browser.browser_type.launch_persistent_context(
-        tmp_path_factory.mktemp("profile"), **CHROMIUM
+def profile(chromium, tmp_path_factory):
+    with chromium.launch_persistent_context(
+        tmp_path_factory.mktemp("profile"),
+        executable_path=shutil.which("chromium-headless-shell") or CHROMIUM["executable_path"],
+        args=[*CHROMIUM["args"], *THRIFT],
+        timezone_id="Pacific/Auckland",  # a date that is taken for local time shifts by half a day
+        permissions=["clipboard-read", "clipboard-write"],
     ) as context:
         yield context
 
@@ -26,13 +32,12 @@ def server():
 
 
 @pytest.fixture
-def visit(browser, profile, server):
-    """Opens the app. No visit may raise in the page, or ask anything of another server."""
+def visit(profile, server):
+    """Opens the app or a file. No visit may raise in the page, or ask anything of another address."""
     visitors = []
 
-    def visit(query="", url=server.url, size=(1440, 900), **options):
-        address = f"{url}?{query}" if query else url
-        visitor = Visitor(browser, address, size, **options) if options else Tab(profile, address, size)
+    def visit(query="", url=server.url, size=(1440, 900)):
+        visitor = Tab(profile, f"{url}?{query}" if query else url, size)
         visitors.append((visitor, url))
         return visitor.settle()
 

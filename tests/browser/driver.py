@@ -23,6 +23,13 @@ CHROMIUM = {
     "executable_path": shutil.which("chromium"),
     "args": ["--disable-background-networking", "--disable-component-update", "--disable-quic"],
 }
+# For tests, whose pages are short-lived: tabs share a process that has compiled the scripts already, and V8
+# does not optimise code that is about to go. The benchmarks keep Chromium's defaults.
+THRIFT = [
+    "--renderer-process-limit=1",
+    "--disable-gpu",
+    "--js-flags=--no-maglev --no-turbofan --no-flush-bytecode",
+]
 expect.set_options(timeout=30_000)
 
 
@@ -89,30 +96,14 @@ class Visitor:
         page.on("pageerror", lambda error: self.errors.append(str(error)))
         page.on("request", lambda request: self.requests.append(request.url))
         page.on("websocket", lambda channel: self.requests.append(channel.url))
+        page.add_init_script(path=Path(__file__).with_name("settle.js"))
         page.goto(url)
 
     def leave(self):
         self.context.close()
 
     def settle(self):
-        """Waits until the server and the player have both been still for a moment."""
-        self.page.evaluate(
-            """() => new Promise((resolve, reject) => {
-              const start = performance.now();
-              let busyAt = start;
-              const timer = setInterval(() => {
-                const running = document.querySelector('#root') &&
-                  !document.querySelector('[data-test-script-state=notRunning]');
-                const moving = document.querySelector(
-                  '[data-drawn-round]:not([data-resting]), [data-testid=stSkeleton], .gb-fitting,' +
-                  '[data-testid=stBidiComponentRegular]:not(:has([data-loads])), div[aria-busy=true]');
-                const blank = !document.querySelector('[data-loads], .gb-text');
-                if (running || moving || blank) busyAt = performance.now();
-                if (performance.now() - busyAt > 350) { clearInterval(timer); resolve(); }
-                if (performance.now() - start > 90000) { clearInterval(timer); reject('never settled'); }
-              }, 15);
-            })"""
-        )
+        self.page.evaluate("settled()")
         return self
 
     def press(self, name):
@@ -149,12 +140,18 @@ class Visitor:
         return self.settle()
 
     def upload(self, name, data, key="upload"):
-        file = {"name": name, "mimeType": "application/octet-stream", "buffer": data}
-        with self.page.expect_response(
-            lambda response: "upload_file" in response.url and response.request.method == "PUT"
+        return self.start_upload(name, data, key).settle()
+
+    def start_upload(self, name, data, key="upload"):
+        with (
+            tempfile.TemporaryDirectory() as folder,
+            self.page.expect_response(
+                lambda response: "upload_file" in response.url and response.request.method == "PUT"
+            ),
         ):
+            (file := Path(folder, name)).write_bytes(data)
             self.page.locator(f".st-key-{key} :visible > input[type=file]").set_input_files(file)
-        return self.settle()
+        return self
 
     def download(self, name):
         with self.page.expect_download() as pending:

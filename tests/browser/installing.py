@@ -22,7 +22,9 @@ def run(*command, **options):
 
 
 def do_the_main_job(visit, server):
-    visitor = visit(url=server.url, color_scheme="dark").choose("Table", "Titanic").press("Next round")
+    visitor = visit(url=server.url)
+    visitor.page.emulate_media(color_scheme="dark")
+    visitor.reload().choose("Table", "Titanic").press("Next round")
     assert "Round 1: the model put the chance of “Survived”" in visitor.text
     assert visitor.player.evaluate("root => getComputedStyle(root).backgroundColor") == "rgb(17, 21, 28)"
     visitor.upload("mine.csv", b"Width;Height\n" + b"".join(b"%d,5;%d\n" % (k, k % 9) for k in range(30)))

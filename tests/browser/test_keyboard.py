@@ -3,13 +3,11 @@
 Under Playwright, Chromium's full screen fills only the tab. test_firefox.py has it fill the screen.
 """
 
-import shutil
-
 import pytest
 from playwright.sync_api import expect
 
 from tests.browser.desktop import desktop, press_keys
-from tests.browser.driver import Visitor
+from tests.browser.driver import CHROMIUM, THRIFT, Visitor
 
 SCREEN = {"x": 0, "y": 0, "width": 1280, "height": 720}
 
@@ -42,10 +40,10 @@ class Presenter(Visitor):
 
 
 @pytest.fixture
-def present(browser, server):
+def present(chromium, server):
     with desktop() as display:
-        window = browser.browser_type.launch(
-            executable_path=shutil.which("chromium"), headless=False, env=display
+        window = chromium.launch(
+            **CHROMIUM | {"args": [*CHROMIUM["args"], *THRIFT]}, headless=False, env=display
         )
         yield lambda query: Presenter(window, f"{server.url}?{query}", display)
         window.close()

@@ -14,11 +14,12 @@ def test_python_saves_the_same_replay_as_the_app(visit, mixed, tmp_path):
     assert hash((tmp_path / "run.html").read_bytes()) == hash(downloaded)  # too long to be shown
 
 
-def test_replays_play_apart_in_a_notebooks_cells(browser, mixed):
+def test_replays_play_apart_in_a_notebooks_cells(profile, mixed):
     title = '"><b>Sold</b> & more'
     cells = [gbviz.replay(mixed, "Sold", rounds=5, title=title), gbviz.replay(mixed, "Amount", rounds=5)]
-    with browser.new_context(offline=True) as context:
-        page, errors = context.new_page(), []
+    with profile.new_page() as page:
+        errors = []
+        page.on("request", lambda request: errors.append(request.url))
         page.on("pageerror", lambda error: errors.append(str(error)))
         page.set_content("".join(cell._repr_html_() for cell in cells))
         first, second = (page.frame_locator("iframe").nth(k) for k in range(2))

@@ -86,7 +86,7 @@ def test_knots_and_degree_plainly_change_the_opening_sample(visit):
     "query", ["sample=global_temperature&round=40", "sample=bike_rentals&feature=Date&round=40&rounds=60"]
 )
 def test_canvas_and_plotly_draw_in_the_same_place(visit, query):
-    visitor = visit(query, timezone_id="Pacific/Auckland")
+    visitor = visit(query)
     if "bike" in query:
         visitor.page.get_by_label("Show").first.select_option("Date: trend")
     page, stage = visitor.page, visitor.page.locator(".gb-chart").first

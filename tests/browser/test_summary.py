@@ -46,7 +46,7 @@ def test_findings_verdict_and_summary(visit, tmp_path, kind):
     assert b"C-0007" not in inside
     assert sum(value.tobytes() in inside for value in SPEND) < 5
 
-    summary = visit(url=(tmp_path / "summary.html").as_uri(), offline=True)
+    summary = visit(url=(tmp_path / "summary.html").as_uri())
     expect(summary.page.locator("[data-loads]")).to_have_count(len(packed))
     assert summary.page.title() == "Q3 <review>"
     assert all(text in summary.text for text in (verdict, *findings, "600 rows", "associations"))

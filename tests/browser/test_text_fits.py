@@ -30,17 +30,21 @@ CUT_SENTENCES = """player => {
 }"""
 
 
+def faults_now(visitor, where):
+    visitor.page.evaluate(FRAMES)
+    width = visitor.page.viewport_size["width"]
+    return [f"{where} at {width}: {fault}" for fault in visitor.page.evaluate(FIND_FAULTS)]
+
+
 def faults_in(visitor, where):
-    found = []
-    for size in SIZES:
-        visitor.page.set_viewport_size(size)
-        visitor.page.evaluate(FRAMES)
-        found += [f"{where} at {size['width']}: {fault}" for fault in visitor.page.evaluate(FIND_FAULTS)]
-    return found
+    """At the size that the page has, and then at the other."""
+    found = faults_now(visitor, where)
+    visitor.page.set_viewport_size(next(size for size in SIZES if size != visitor.page.viewport_size))
+    return found + faults_now(visitor, where)
 
 
-def test_faults_are_found(browser):
-    page = browser.new_page()
+def test_faults_are_found(profile):
+    page = profile.new_page()
     page.set_content(
         "<p style='width: 40px; overflow: hidden; white-space: nowrap'>Far too long</p><p>Fine</p>"
         "<p>Under</p><p style='margin-top: -2em'>Over</p>"
@@ -69,4 +73,9 @@ def test_text_fits_in_every_view(visit, sample, learner):
 @pytest.mark.parametrize("lesson", LESSONS if EVERYTHING else ["selection", "degree"])
 def test_text_fits_in_a_lesson_and_in_present(visit, lesson):
     visitor = visit(f"lesson={lesson}&round=30", size=(1280, 720))
-    assert faults_in(visitor, lesson) + faults_in(visitor.press("Present"), "Present") == []
+    faults = []
+    for size in SIZES:  # a window cannot be resized while it fills the screen
+        visitor.page.set_viewport_size(size)
+        faults += faults_now(visitor, lesson) + faults_now(visitor.press("Present"), "Present")
+        visitor.press("Present")
+    assert faults == []

@@ -10,7 +10,7 @@ import gbviz
 from gbviz.examples.samples import SAMPLES, sample_bytes
 from gbviz.present.words import number
 from gbviz.ui.place import VIEWS
-from tests.browser.driver import IN_DATA, QUICK, Server
+from tests.browser.driver import IN_DATA, QUICK
 
 STAGES = ("1 · The residuals", "2 · The contest", "3 · The learner", "4 · The step")
 RNG = np.random.default_rng(0)
@@ -82,38 +82,34 @@ def test_a_reload_restores_the_view(visit):
 def test_the_whole_job(visit, tmp_path):
     table = gbviz.read_table(sample_bytes("titanic")).assign(Secret=lambda t: "code-" + t.index.astype(str))
     model = gbviz.fit(table, "Outcome")
-    with Server() as own:
-        visitor = visit(QUICK, url=own.url).upload("passengers.csv", table.to_csv(index=False).encode())
-        before, after = (number(100 * model.predict(rows)[0]) for rows in (table, table.assign(Sex="Male")))
-        assert f"{before}%" in visitor.open("Explain").open("One row").text
-        assert f"before {before}%, after {after}%" in visitor.choose("Value of feature 2", "Male").text
+    visitor = visit(QUICK).upload("passengers.csv", table.to_csv(index=False).encode())
+    before, after = (number(100 * model.predict(rows)[0]) for rows in (table, table.assign(Sex="Male")))
+    assert f"{before}%" in visitor.open("Explain").open("One row").text
+    assert f"before {before}%, after {after}%" in visitor.choose("Value of feature 2", "Male").text
 
-        new = table[model.features[::-1]].head(30).assign(Class="Crew")
-        visitor.open("Predict").upload("new.csv", new.to_csv(index=False, sep=";").encode(), "new-rows")
-        assert "30 rows with a level that training never saw" in visitor.text
-        scored = pd.read_csv(io.BytesIO(visitor.download("Download predictions")), sep=";")
-        with pytest.warns(UserWarning, match="Crew"):
-            np.testing.assert_allclose(scored.filter(like="Chance").iloc[:, 0], model.predict(new))
+    new = table[model.features[::-1]].head(30).assign(Class="Crew")
+    visitor.open("Predict").upload("new.csv", new.to_csv(index=False, sep=";").encode(), "new-rows")
+    assert "30 rows with a level that training never saw" in visitor.text
+    scored = pd.read_csv(io.BytesIO(visitor.download("Download predictions")), sep=";")
+    with pytest.warns(UserWarning, match="Crew"):
+        np.testing.assert_allclose(scored.filter(like="Chance").iloc[:, 0], model.predict(new))
 
-        visitor.open("Share")
-        saved = visitor.download("Download model")
-        assert len(json.loads(saved)["rounds"]) == 1000
-        np.testing.assert_allclose(
-            pd.read_csv(io.BytesIO(visitor.download("Download round table"))).train_error,
-            model.ensemble.errors,
-        )
-        (tmp_path / "replay.html").write_bytes(visitor.download("Download replay"))
+    visitor.open("Share")
+    saved = visitor.download("Download model")
+    assert len(json.loads(saved)["rounds"]) == 1000
+    np.testing.assert_allclose(
+        pd.read_csv(io.BytesIO(visitor.download("Download round table"))).train_error,
+        model.ensemble.errors,
+    )
+    (tmp_path / "replay.html").write_bytes(visitor.download("Download replay"))
 
-        visitor.choose("Table", "Global temperature").open("Predict").upload(
-            "model.json", saved, "saved-model"
-        )
-        pd.testing.assert_frame_equal(
-            pd.read_csv(io.BytesIO(visitor.download("Download predictions")), sep=";"), scored
-        )
-        assert "cut short" in visitor.upload("model.json", saved[:500], "saved-model").text
-        visitor.page.close()
+    visitor.choose("Table", "Global temperature").open("Predict").upload("model.json", saved, "saved-model")
+    pd.testing.assert_frame_equal(
+        pd.read_csv(io.BytesIO(visitor.download("Download predictions")), sep=";"), scored
+    )
+    assert "cut short" in visitor.upload("model.json", saved[:500], "saved-model").text
 
-    from_disk = visit(url=(tmp_path / "replay.html").as_uri(), offline=True)
+    from_disk = visit(url=(tmp_path / "replay.html").as_uri())
     from_disk.page.keyboard.press("Space")
     from_disk.wait_for_round(3)
     assert "the chance of “Survived”" in from_disk.text
@@ -178,9 +174,7 @@ def test_a_changed_file_or_setting_cancels_a_long_fit(visit):
     page.get_by_role("spinbutton", name="Rounds").fill("10000")
     page.keyboard.press("Enter")
     visitor.settle()
-    page.locator(".st-key-upload :visible > input[type=file]").set_input_files(
-        {"name": "t.csv", "mimeType": "text/csv", "buffer": big}
-    )
+    visitor.start_upload("t.csv", big)
     expect(page.get_by_text("Fitting round")).to_be_visible()
     expect(visitor.player).to_be_visible()
     other = visit(QUICK).press("Next round")

@@ -1,7 +1,6 @@
 """Work is never lost, and the page never disagrees with it."""
 
 import io
-import time
 
 import numpy as np
 import pandas as pd
@@ -83,24 +82,24 @@ def test_save_and_reopen(visit, tmp_path):
 
 def sleep_for(visitor, seconds):
     """Cuts the page's connection, and lets it back after a while."""
-    visitor.page.evaluate("window.asleep = true; window.channel.close()")
-    time.sleep(seconds)
-    visitor.page.evaluate("window.asleep = false")
+    visitor.page.evaluate(
+        """async seconds => {
+          const Real = WebSocket;
+          window.WebSocket = class extends Real {
+            constructor(url, protocols) { super(`${url}/nothing`, protocols); }
+          };
+          window.channel.close();
+          await new Promise(resolve => setTimeout(resolve, 1000 * seconds));
+          window.WebSocket = Real;
+        }""",
+        seconds,
+    )
     expect(visitor.page.locator("[data-test-connection-state=CONNECTED]")).to_be_attached()
 
 
 def sleeper(visit, url):
-    visitor = visit(IN_DATA, url=url)
-    visitor.page.add_init_script(
-        """const Real = WebSocket;
-        window.WebSocket = class extends Real {
-          constructor(url, protocols) {
-            super(window.asleep ? `${url}/nothing` : url, protocols);
-            window.channel = this;
-          }
-        };"""
-    )
-    return visitor.reload().upload("shops.csv", csv(shops())).choose("Target", "Area").open("Watch").go_to(8)
+    visitor = visit(IN_DATA, url=url).upload("shops.csv", csv(shops()))
+    return visitor.choose("Target", "Area").open("Watch").go_to(8)
 
 
 def test_work_outlasts_a_lost_connection(visit, server):
@@ -177,9 +176,7 @@ def test_a_saved_model_keeps_its_round_and_downloads_it(visit):
 
 
 def test_a_very_large_paste_is_read(visit):
-    visitor = visit("view=Data", permissions=["clipboard-read", "clipboard-write"]).press(
-        "Paste cells instead"
-    )
+    visitor = visit("view=Data").press("Paste cells instead")
     visitor.page.evaluate(
         "text => navigator.clipboard.writeText(text)", csv(shops(0, 200_000), sep="\t").decode()
     )

@@ -1,5 +1,6 @@
 import pytest
 import streamlit as st
+from streamlit.components.v2.component_manager import BidiComponentManager
 
 from gbviz.analysis.run import Run
 from gbviz.ui import fitting
@@ -9,6 +10,8 @@ from gbviz.ui import fitting
 def _fresh_cache_and_whole_fits(monkeypatch):
     """The test runner gives every app the same session, and never polls."""
     monkeypatch.setattr(fitting._Worker, "start", lambda worker, _: worker.work(None))
+    # Each app would read every installed package's metadata, in search of components that we do not use.
+    monkeypatch.setattr(BidiComponentManager, "discover_and_register_components", lambda *_, **__: None)
     st.cache_resource.clear()
 
 
