@@ -5,8 +5,8 @@ import sys
 
 import pytest
 
-PRELUDE = """
-import io, resource, zipfile
+ATTEMPTS = """
+import io, resource, sys, zipfile
 import numpy as np, pandas as pd, gbviz
 
 def workbook_that_unpacks_to(megabytes):
@@ -26,6 +26,12 @@ def with_90_classes(rows):
 
 resource.setrlimit(resource.RLIMIT_DATA, (3 * 2**30,) * 2)
 resource.setrlimit(resource.RLIMIT_CPU, (60, 60))
+for call in sys.argv[1:]:
+    try:
+        eval(call)
+        print("Not refused")
+    except gbviz.InputError as error:
+        print(error)
 """
 CASES = {
     "gbviz.read_table(b'1,2\\n' * 53_000_000)": "limit is 200 MB",
@@ -44,7 +50,7 @@ CASES = {
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="uses Linux's resource limits")
-@pytest.mark.parametrize(("call", "message"), CASES.items(), ids=range(len(CASES)))
-def test_refused_under_a_cap_on_memory_and_time(call, message):
-    code = f"{PRELUDE}\ntry:\n    {call}\nexcept gbviz.InputError as error:\n    print(error)"
-    assert message in subprocess.check_output([sys.executable, "-c", code], text=True)
+def test_refused_under_a_cap_on_memory_and_time():
+    refusals = subprocess.check_output([sys.executable, "-c", ATTEMPTS, *CASES], text=True).splitlines()
+    for message, refusal in zip(CASES.values(), refusals, strict=True):
+        assert message in refusal
