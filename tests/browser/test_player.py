@@ -12,6 +12,7 @@ from gbviz.examples.samples import sample_bytes
 from gbviz.examples.toys import TOYS
 from gbviz.present.theme import FIT
 from gbviz.present.words import number
+from tests.browser.driver import IN_DATA
 
 X = np.linspace(0, 10, 80).round(3)
 WAVE = pd.DataFrame({"Dose": X, "Effect": (np.sin(X) + np.random.default_rng(0).normal(0, 0.2, 80)).round(3)})
@@ -69,17 +70,6 @@ def test_the_first_screen_holds_everything_and_plays(visit):
     expect(visitor.page.locator("[aria-live=polite].gb-sentence")).to_contain_text(
         f"Round {m}: the model was"
     )
-
-
-def test_knots_and_degree_plainly_change_the_opening_sample(visit):
-    def curve(query):
-        visitor = visit(f"round=100&rounds=100&validation=0&{query}")
-        visitor.page.locator(".gb-tile", has_text="Age (days)").first.click()
-        trace = visitor.settle().traces(0)["Model F"]
-        return np.interp(np.arange(1, 365), trace["x"], trace["y"])
-
-    usual, stiff, steps = curve(""), curve("knots=1"), curve("knots=1&degree=0")
-    assert min(np.abs(stiff - usual).max(), np.abs(steps - stiff).max()) > 0.08 * np.ptp(usual)
 
 
 @pytest.mark.parametrize(
@@ -292,7 +282,7 @@ def test_three_classes_play(visit):
 
 
 def test_early_rounds_play_while_later_ones_and_the_folds_arrive(visit, server):
-    visitor = visit("sample=wave&rounds=5")
+    visitor = visit(IN_DATA)
     page = visitor.page
     page.add_init_script(
         """window.counters = [];

@@ -19,6 +19,9 @@ def test_cells_copied_to_the_clipboard_and_pasted_with_the_keyboard(visit):
     text = visitor.press("Use these cells").open("Data").text
     for fact in ("20 rows, 3 columns", "Skipped as totals: row 22", "0.5 to 19.5", "1000 to 1190"):
         assert fact in text
+    box = visitor.open("Watch").press("Paste cells instead").page.get_by_role("textbox")
+    box.fill("面积\t价格\n" + "".join(f"{k}.5\t{k * k}\n" for k in range(20)))
+    assert "价格 is" in visitor.press("Use these cells").text
 
 
 def test_a_guessed_encoding_is_put_right_from_watch(visit):

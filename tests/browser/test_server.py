@@ -5,11 +5,13 @@ import socket
 import subprocess
 import sys
 import time
+from contextlib import ExitStack
 from pathlib import Path
 
 import psutil
 import pytest
 
+from tests.browser.caller import Caller
 from tests.browser.driver import GBVIZ, IN_DATA, QUICK, Server, free_port
 
 ROOT = Path(__file__).parents[2]
@@ -76,11 +78,16 @@ def test_a_busy_port_or_a_wrong_file_gets_a_sentence():
             assert message in result.stderr
 
 
-def test_ten_visitors_see_only_their_own_tables(visit):
-    visitors = [visit(IN_DATA).upload("table.csv", own_table(k)) for k in range(10)]
-    for k, visitor in enumerate(visitors):
-        text = visitor.text + visitor.open("Watch").text
-        assert [other for other in range(10) if f"Out{other}x" in text] == [k]
+def test_ten_visitors_are_sent_only_their_own_tables(server):
+    with ExitStack() as stack:
+        callers = [Caller(server, IN_DATA, stack) for _ in range(10)]
+        for k, caller in enumerate(callers):
+            caller.upload("table.csv", own_table(k))
+        for caller in callers:
+            caller.open("Watch")
+    for k, caller in enumerate(callers):
+        assert f"Out{k}x is".encode() in caller.received
+        assert [other for other in range(10) if f"Out{other}x".encode() in caller.received] == [k]
 
 
 def test_an_upload_never_touches_the_disk_and_leaves_with_its_visitor(visit, tmp_path):

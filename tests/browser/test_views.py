@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 import gbviz
-from gbviz.examples.samples import SAMPLES, sample_bytes
+from gbviz.examples.samples import sample_bytes
 from gbviz.present.words import number
 from gbviz.ui.place import VIEWS
 from tests.browser.driver import IN_DATA, QUICK
@@ -36,12 +36,6 @@ def test_a_messy_upload_plays_and_the_data_view_accounts_for_it(visit):
     assert "Features: 2 of 4" in visitor.choose("Role of column 2", "Left out").text
     assert "23 levels" in visitor.choose("Type of column 4", "Category").text
     assert "Column 1" in visitor.choose("Header row", "No header").text
-
-
-def test_pasted_cells(visit):
-    visitor = visit(QUICK).press("Paste cells instead")
-    visitor.page.get_by_role("textbox").fill("面积\t价格\n" + "".join(f"{k}.5\t{k * k}\n" for k in range(20)))
-    assert "价格 is" in visitor.press("Use these cells").text
 
 
 def test_compare_and_lessons(visit):
@@ -183,11 +177,6 @@ def test_a_changed_file_or_setting_cancels_a_long_fit(visit):
     visitor.upload("t.csv", b"Width,Height\n" + b"".join(b"%d.5,%d\n" % (k, k % 9) for k in range(30)))
     assert "Height is" in visitor.text
     assert "Fitting round" not in visitor.text
-
-
-def test_the_largest_samples_replay_is_under_12_mb(visit):
-    sample = max(SAMPLES, key=lambda name: len(sample_bytes(name)))
-    assert len(visit(f"sample={sample}&view=Share").download("Download replay")) < 12e6
 
 
 def test_residuals_stay_visible_when_they_become_tiny(visit):

@@ -1,6 +1,7 @@
 """Work is never lost, and the page never disagrees with it."""
 
 import io
+import time
 
 import numpy as np
 import pandas as pd
@@ -82,18 +83,13 @@ def test_save_and_reopen(visit, tmp_path):
 
 def sleep_for(visitor, seconds):
     """Cuts the page's connection, and lets it back after a while."""
-    visitor.page.evaluate(
-        """async seconds => {
-          const Real = WebSocket;
-          window.WebSocket = class extends Real {
-            constructor(url, protocols) { super(`${url}/nothing`, protocols); }
-          };
-          window.channel.close();
-          await new Promise(resolve => setTimeout(resolve, 1000 * seconds));
-          window.WebSocket = Real;
-        }""",
-        seconds,
-    )
+    visitor.context.set_offline(True)
+    try:
+        visitor.page.evaluate("window.channel.close()")
+        time.sleep(seconds)
+        assert visitor.page.locator("[data-test-connection-state=CONNECTED]").count() == 0
+    finally:
+        visitor.context.set_offline(False)
     expect(visitor.page.locator("[data-test-connection-state=CONNECTED]")).to_be_attached()
 
 
@@ -108,7 +104,8 @@ def test_work_outlasts_a_lost_connection(visit, server):
     visitor.settle().open("Inside this round")
     assert (visitor.value("Table"), visitor.value("Target"), visitor.round) == ("Yours: shops.csv", "Area", 8)
     assert "is gone" in visitor.reload().text
-    assert "is gone" not in visitor.reload().text
+    visitor.page.goto(f"{server.url}?{IN_DATA}")
+    assert "is gone" not in visitor.settle().text
 
 
 def test_work_that_has_expired_is_said_to_be_gone(visit):

@@ -138,7 +138,7 @@ def check(app, caplog):
 @pytest.mark.parametrize("source", [*SAMPLES, *TOYS, *AWKWARD])
 def test_a_random_walk_never_breaks_the_page(source, caplog, offered):
     rng = random.Random(source + os.environ.get("WALK_SEED", ""))
-    app = upload(start(), AWKWARD[source]) if source in AWKWARD else start(sample=source)
+    app = upload(start(sample="wave"), AWKWARD[source]) if source in AWKWARD else start(sample=source)
     for _ in range(int(os.environ.get("WALK_STEPS", 20))):
         act(app, rng, offered)
         offered.clear()
@@ -153,7 +153,7 @@ def test_saved_work_with_junk_in_it_opens_or_is_refused(caplog):
     spec = Spec(
         reading, "y", None, ("a", "b"), monotone={"a": "up"}, pairs=(("a", "b"),), settings={"rounds": 5}
     )
-    setup, app, refused = Setup(File("t.csv", AWKWARD["ten rows"]), spec), start(), []
+    setup, app, refused = Setup(File("t.csv", AWKWARD["ten rows"]), spec), start(sample="wave"), []
     for seed in seeds(20):
         rng = random.Random(seed)
         place = {"view": rng.choice(VIEWS), "round": 2, "picks": {"fit": "a"}, "effect": "a", "title": "T"}
