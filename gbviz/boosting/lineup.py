@@ -14,7 +14,7 @@ from gbviz.boosting.terms.curves import line_entrants, spline_entrants
 from gbviz.boosting.terms.least_squares import Fitter, LeastSquares
 from gbviz.boosting.terms.sides import Grain
 from gbviz.boosting.terms.sigmoids import sigmoid_entrants
-from gbviz.boosting.terms.tree_growth import tree_entrants
+from gbviz.boosting.terms.tree_contest import tree_entrants
 from gbviz.boosting.terms.weak import Contest, Entrants, Follower, Shift, Weak
 
 

@@ -68,7 +68,7 @@ class Booster:
             if not error <= DIVERGED * ensemble.errors[0]:
                 ensemble.stopped = OVERSHOT
                 return
-            shift = Shift(weak, step, rows) if family.linear_residuals else None
+            shift = Shift(weak, step, rows, h) if family.linear_residuals else None
             ensemble.add(weak, step, error)
             yield Round(weak, step, g, h, f)
             g = next_g

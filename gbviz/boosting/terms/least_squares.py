@@ -13,10 +13,9 @@ from gbviz.boosting.kernels import dot
 from gbviz.boosting.problem import Problem, Term
 from gbviz.boosting.terms.bins import add_by_bin, sums_by_bin
 from gbviz.boosting.terms.smoother import Smoother
-from gbviz.boosting.terms.weak import Contest, Design, Entrants, Follower, OnBasis, Shift
+from gbviz.boosting.terms.weak import FRESH_SUMS_EVERY, Contest, Design, Entrants, Follower, OnBasis, Shift
 
 CROSS_PRODUCT_BYTES = 100 * 2**20
-FRESH_SUMS_EVERY = 100  # rounds; shifted sums collect rounding error
 WINS_AHEAD = 3  # a term is expected to win this many times as often as it has so far
 
 

@@ -1,22 +1,15 @@
-"""The tree learner. A histogram has a line for each bin: its weight, then each output's sum of g."""
+"""Growing one tree. A histogram has a line for each bin: its weight, then each output's sum of g."""
 
 from typing import NamedTuple
 
 import numpy as np
 
 from gbviz.boosting.compiling import kernel
-from gbviz.boosting.families.family import Family
-from gbviz.boosting.problem import Problem, Term
-from gbviz.boosting.settings import Settings
-from gbviz.boosting.terms.bins import Bins, Sorted, add_by_bin, make_bins, sums_by_bin
-from gbviz.boosting.terms.trees import NODE, TOP_LEVELS, Tree, means_at
-from gbviz.boosting.terms.weak import Contest, Entrants
+from gbviz.boosting.terms.bins import add_by_bin
 
 WEIGHT, SUMS = 0, 1  # a histogram's fields
-MAX_BINS = 255
 MANY_LEVELS = 8
 NEGLIGIBLE = 1e-13  # of a node's own score: rounding alone must not split a pure node
-LARGEST_LEAST_LEAF = 0.1  # of all rows, so that a small table can still be split
 
 
 class Layout(NamedTuple):
@@ -30,61 +23,6 @@ class Layout(NamedTuple):
     directions: np.ndarray  # (inputs, outputs)
     least_leaf: float
     no_weight: float  # below this, a bin's weight is what subtraction left of nothing
-
-
-def tree_entrants(problem: Problem, family: Family, settings: Settings) -> list[Entrants]:
-    return [Trees(problem, family, settings.depth)]
-
-
-class Trees(Entrants):
-    """Each input's candidate is the tree with that input at its root, scored by the root's split."""
-
-    def __init__(self, problem: Problem, family: Family, depth: int) -> None:
-        self.problem, self.depth, self.weights = problem, depth, problem.weights
-        self.terms: list[Term] = [(j,) for j in range(len(problem.columns))]
-        bins = [_bins(problem, j) for j in range(len(problem.columns))]
-        self.bin_weights = np.concatenate([own.weights for own in bins])
-        self.layout = Layout(
-            np.array([own.codes for own in bins]),
-            np.cumsum([0, *(len(own.weights) for own in bins)]),
-            np.concatenate([own.lows for own in bins]),
-            np.concatenate([own.highs for own in bins]),
-            np.array([column.levels for column in problem.columns]),
-            np.array([column.direction or (0,) * problem.outputs for column in problem.columns]),
-            float(min(family.least_leaf(problem.y, problem.weights), LARGEST_LEAST_LEAF * problem.size)),
-            float(max(problem.weights.min() / 2, 1e-12 * problem.size)),
-        )
-
-    def contest(self, g: np.ndarray) -> Contest:
-        layout, pulls = self.layout, self.problem.weighted(g)
-        root = np.vstack([self.bin_weights, sums_by_bin(layout.codes, layout.offsets, pulls)]).T.copy()
-
-        def grown(j: int, leaves: np.ndarray) -> Tree:
-            nodes = np.zeros(2 ** (self.depth + 1) - 1, NODE)
-            count, means, sides = _grow(nodes, j, self.depth, root, pulls, self.weights, layout, leaves)
-            return Tree(nodes[:count].copy(), means[:count].copy(), sides.copy())
-
-        def with_values(j: int) -> tuple[Tree, np.ndarray]:
-            tree = grown(j, leaves := np.zeros(len(self.weights), np.uint8))
-            return tree, means_at(tree.means, leaves)
-
-        gains = _gains(root, layout, _noise(pulls, self.weights, None, layout))
-        is_deep = self.depth > TOP_LEVELS
-        return Contest(
-            self.terms, gains, lambda j: grown(j, np.empty(0, np.uint8)), with_values if is_deep else None
-        )
-
-
-def _bins(problem: Problem, j: int) -> Bins:
-    column = Sorted.of(problem.x[j], problem.weights)
-
-    def edges() -> np.ndarray:
-        # Bins that a common value would use up go to the distinct values instead.
-        by_rows = np.unique(column.at_shares(np.arange(MAX_BINS) / MAX_BINS))
-        spare = MAX_BINS - len(by_rows) + 1
-        return np.concatenate([by_rows, column.values[np.arange(spare) * len(column.values) // spare]])
-
-    return make_bins(column, problem.weights, problem.columns[j].levels or MAX_BINS, edges)
 
 
 @kernel
@@ -139,7 +77,7 @@ def _best_split(
 
 
 @kernel
-def _noise(pulls: np.ndarray, weights: np.ndarray, rows: np.ndarray | None, layout: Layout) -> float:
+def noise_of(pulls: np.ndarray, weights: np.ndarray, rows: np.ndarray | None, layout: Layout) -> float:
     """The mean of g² over `rows`, or all rows. Only a category of many levels needs it."""
     if layout.levels.max() <= MANY_LEVELS:
         return 0.0
@@ -172,7 +110,7 @@ def _order_levels(bins: np.ndarray, order: np.ndarray, keys: np.ndarray) -> None
 
 
 @kernel
-def _gains(histogram: np.ndarray, layout: Layout, noise: float) -> np.ndarray:
+def split_gains(histogram: np.ndarray, layout: Layout, noise: float) -> np.ndarray:
     gains, order, scores = (
         np.empty(len(layout.levels)),
         np.empty(len(histogram), np.uint32),
@@ -283,7 +221,7 @@ def _keep_order(nodes: np.ndarray, means: np.ndarray, directions: np.ndarray) ->
 
 
 @kernel
-def _grow(
+def grow(
     nodes: np.ndarray,
     root_input: int,
     max_depth: int,
@@ -318,8 +256,8 @@ def _grow(
         at, depth, first, end = stack[top, 0], stack[top, 1], stack[top, 2], stack[top, 3]
         node, histogram, j = nodes[at], histograms[top], root_input
         if at > 0:
-            noise = _noise(pulls, weights, rows[first:end], layout)
-            gains = _gains(histogram, layout, noise)
+            noise = noise_of(pulls, weights, rows[first:end], layout)
+            gains = split_gains(histogram, layout, noise)
             j = int(gains.argmax())
             if gains[j] == 0:
                 for row in rows[first : end if len(leaves) else first]:

@@ -106,12 +106,16 @@ class OnBasis(Weak):
         return [(1.0, learners[0].with_coefficients(total))]
 
 
+FRESH_SUMS_EVERY = 100  # rounds; shifted sums collect rounding error
+
+
 class Shift(NamedTuple):
     """A promise that the residuals are those of the last contest, less `step` × `weak` on `rows`."""
 
     weak: Weak
     step: float
     rows: Rows
+    h: np.ndarray  # `weak` on `rows`
 
 
 class Contest(NamedTuple):

@@ -5,6 +5,7 @@ from sklearn.ensemble import GradientBoostingRegressor
 from sklearn.inspection import partial_dependence
 
 import gbviz
+from gbviz.boosting.terms import tree_contest
 
 STUMP = {"loss": "squared", "learner": "tree", "depth": 1, "rounds": 1, "learning_rate": 1, "validation": 0}
 
@@ -36,6 +37,15 @@ def test_thresholds_and_partial_dependence_match_scikit_learn():
     expected = partial_dependence(peer, x, ["a"], method="recursion")
     ours = model.ensemble.effects({(0,): np.array(expected["grid_values"])}, 40)[0,][0]
     np.testing.assert_allclose(ours, expected["average"][0], atol=1e-9)
+
+
+@pytest.mark.parametrize("depth", [1, 3])
+def test_shifted_sums_change_nothing(mixed, options_for, monkeypatch, depth):
+    table = mixed.assign(Weight=np.arange(len(mixed)) % 4 + 0.5)
+    options = options_for(learner="tree", depth=depth, rounds=250, validation=0, weights="Weight")
+    fast = gbviz.fit(table, **options).predict(table)
+    monkeypatch.setattr(tree_contest, "FRESH_SUMS_EVERY", 1)
+    np.testing.assert_allclose(gbviz.fit(table, **options).predict(table), fast, atol=1e-10)
 
 
 def test_levels_are_split_in_order_of_their_mean():
