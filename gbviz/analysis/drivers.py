@@ -18,7 +18,6 @@ SAMPLED_CELLS = 2000  # rows × outputs over which an effect is averaged
 LUCKY_FEATURES = 0.25  # how many useless ones may be expected to pass as real, at most
 WORTH_SAYING = 0.1  # of the strongest term's effect
 PAIR_WORTH = 0.6  # a pair takes longer to say
-STRETCHES = 10  # of a series, when its seasons are tested: with more, a random walk often passes
 LARGE_RISE = 0.5  # of the model's own error
 MOST_VALUES = 2000  # of an input, at which its effect is worked out for a finding
 MOST_FINDINGS = 5
@@ -118,7 +117,7 @@ class Drivers:
         ]
         if len(parts) < 2 or not self.assessment.is_tested:
             return set()
-        found = self.assessment.at.importance_of_inputs([[j] for j in parts], STRETCHES)
+        found = self.assessment.at.importance_of_parts(parts)
         errors = self.model.validation_errors
         # A peak at Christmas falls in one stretch, so it can only pass by its size.
         is_large = found.rises * errors[0] > LARGE_RISE * errors[self.m]

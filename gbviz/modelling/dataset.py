@@ -13,7 +13,7 @@ from gbviz.boosting.settings import Settings
 from gbviz.errors import InputError
 from gbviz.modelling.features import Feature, as_numbers, find_columns, kind_of, learn_feature
 from gbviz.modelling.folds import Fold, cross_validation, held_out_share
-from gbviz.modelling.inputs import Input, expand, make_inputs
+from gbviz.modelling.inputs import DAY, Input, expand, make_inputs
 from gbviz.modelling.roles import usable_features
 from gbviz.modelling.series import Series, date_parts, find_series
 from gbviz.modelling.units import find_copies, join_groups
@@ -52,6 +52,12 @@ class Dataset:
         if stretches:
             return steps * stretches // (steps.max() + 1)
         return steps // max(int(steps.max() ** 0.5), 1)
+
+    def newest(self, rows: np.ndarray) -> np.ndarray:
+        """Of a (rows,) mask on a series, those of its last four weeks."""
+        assert self.series
+        stamps = self.encoded[self.series.date]
+        return rows & (stamps > np.nanmax(stamps[rows]) - 28 * DAY)
 
 
 class Columns(NamedTuple):

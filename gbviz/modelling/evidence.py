@@ -1,6 +1,6 @@
 """A run judged by its folds: the error curve, the best round, and predictions for rows not trained on."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
@@ -13,12 +13,14 @@ from gbviz.boosting.problem import Problem, Term
 from gbviz.modelling.bands import half_widths, term_grid
 from gbviz.modelling.dataset import Dataset
 from gbviz.modelling.findings import Band, Importance, Verdict
+from gbviz.modelling.inputs import YEARLY
 from gbviz.modelling.model import Model
 from gbviz.modelling.ranges import Ranges
 
 NEIGHBOURS = 0.2  # of a round's number, on either side
 SURE = 0.975
 IMPORTANCE_ROWS = 4000  # a fold
+STRETCHES = 10  # of a series, when the parts of its date are tested
 
 
 class Tested(NamedTuple):
@@ -124,24 +126,38 @@ class AtRound:
     def importance_of(self, groups: list[list[int]]) -> Importance:
         """For groups of features that are hidden together, such as near twins."""
         inputs = list(enumerate(self._data.inputs))
-        return self.importance_of_inputs(
-            [[j for j, one in inputs if one.source in group] for group in groups]
-        )
+        return self._importance([[j for j, one in inputs if one.source in group] for group in groups])
 
-    def importance_of_inputs(self, hidden: list[Collection[int]], stretches: int | None = None) -> Importance:
+    def importance_of_parts(self, parts: list[int]) -> Importance:
+        """For the inputs that are parts of dates.
+
+        Trend and seasons are fitted to meet the newest rows together, so even a false season is missed
+        when it is hidden. It is held at its newest level instead, and must foresee what comes after.
+        """
+        data = self._data
+        date = data.series.date if data.series and data.tests_later_rows else None
+        held = [data.inputs[j].source == date and data.inputs[j].part in YEARLY for j in parts]
+        return self._importance([[j] for j in parts], STRETCHES, held)
+
+    def _importance(
+        self, hidden: list[Collection[int]], stretches: int | None = None, held: Sequence[bool] = ()
+    ) -> Importance:
         family = self._model.family
         samples = [rows[:: len(rows) // IMPORTANCE_ROWS + 1] for rows in self.evidence.tests]
         rises = []
-        for ensemble, rows in zip(self.evidence.ensembles, samples, strict=True):
+        for ensemble, fold, rows in zip(self.evidence.ensembles, self._data.folds, samples, strict=True):
             x, y = (part.take(rows, axis=1) for part in (self._problem.x, self._problem.y))
-            f = ensemble.score(x, self.m)
+            f, changes = ensemble.score(x, self.m), ensemble.changes_without(x, self.m, hidden)
+            if any(held):
+                newest = ensemble.changes_without(
+                    self._problem.x[:, self._data.newest(fold.train)], self.m, hidden
+                )
+                changes = (
+                    change - before.mean(axis=1, keepdims=True) if is_held else change
+                    for change, before, is_held in zip(changes, newest, held, strict=True)
+                )
             told = family.row_errors(y, f)
-            rises.append(
-                [
-                    family.row_errors(y, f + change) - told
-                    for change in ensemble.changes_without(x, self.m, hidden)
-                ]
-            )
+            rises.append([family.row_errors(y, f + change) - told for change in changes])
         base, rows = self.evidence.errors[0] or 1, np.concatenate(samples)
         units = self._data.units_in_time(rows, stretches) if stretches else None
         means, errors, surely = np.array(

@@ -31,6 +31,7 @@ MONTHS = (
 )
 _LEVELS = {"weekday": WEEKDAYS, "month": MONTHS}
 _PERIODS = {"time of year": 366.0, "time of day": 24.0}
+YEARLY = ("time of year", "month")
 PARTS = ("trend", *_LEVELS, *_PERIODS)
 
 

@@ -8,8 +8,8 @@ from gbviz.analysis.run import Run
 from gbviz.modelling.features import Feature
 from gbviz.present.ranges import jitter, window
 from gbviz.present.theme import INK, LEARNER, Trace, axis, dots, line, literal, tint
-from gbviz.present.ticks import by_halving, cycle_ticks, round_dates, round_numbers, scale
-from gbviz.present.words import compact, part_of, value_of
+from gbviz.present.ticks import by_halving, cycle_ticks, round_dates, round_numbers, scale, tick_labels
+from gbviz.present.words import part_of, value_of
 
 MOST_LABELS = 40
 PIXELS = 1000  # along a large chart
@@ -144,7 +144,7 @@ class FeatureAxis:
             layout["type"] = "date"
         else:
             ticks = [tick for tick in round_numbers(self.low, self.high) if not (self.is_whole and tick % 1)]
-            labels = [compact(tick) for tick in ticks]
+            labels = tick_labels(ticks)
         if self.has_missing:
             ticks, labels = [np.nan, *ticks], ["missing", *labels]
         return layout | scale(

@@ -6,8 +6,8 @@ import numpy as np
 
 from gbviz.present.axes import FeatureAxis
 from gbviz.present.theme import axis
-from gbviz.present.ticks import scale
-from gbviz.present.words import compact, number, part_of
+from gbviz.present.ticks import scale, tick_labels
+from gbviz.present.words import number, part_of
 
 CROWDED = 0.8  # of the rows, in the first fifth of a plain axis
 POINTS = 120
@@ -44,7 +44,7 @@ class LogAxis(FeatureAxis):
         rounds = np.outer([1, 3] if len(powers) > 4 else [1, 5, 2], powers).ravel()
         ticks = [tick for tick in rounds.tolist() if max(self.low, self.bend / 2) <= tick <= self.high]
         ticks = [0.0, *ticks] if self.low == 0 else ticks
-        labels = [compact(tick) for tick in ticks]
+        labels = tick_labels(ticks)
         if self.has_missing:
             ticks, labels = [np.nan, *ticks], ["missing", *labels]
         layout = axis(self.feature.name if titled else "", range=list(self.limits), zeroline=False)

@@ -25,8 +25,8 @@ from gbviz.present.theme import (
     term_colour,
     tint,
 )
-from gbviz.present.ticks import names_axis, round_numbers, scale
-from gbviz.present.words import compact, count, number
+from gbviz.present.ticks import names_axis, round_numbers, scale, tick_labels
+from gbviz.present.words import count, number
 
 LANES = 8
 PAIR_LANES = 2
@@ -193,9 +193,9 @@ def _fitting_axis(title: str, curves: list[np.ndarray], floor: float = 0) -> tup
     bottom = float(max(min(values.min() for values in drawn), top / 1e9, floor))
     if top <= LOG_SCALE_FROM * bottom:
         ticks = round_numbers(bottom, top)
-        return axis(title, (bottom, top), zeroline=False, **scale(ticks, [compact(t) for t in ticks])), ""
+        return axis(title, (bottom, top), zeroline=False, **scale(ticks, tick_labels(ticks))), ""
     low, high = np.log10([bottom, top])
     decades = np.arange(low // 1, high, 1 + (high - low) // 5)
     ticks = [float(f"{k}e{power:.0f}") for k in ([1, 5, 2] if high - low < 2 else [1]) for power in decades]
-    labels = scale(ticks, [compact(tick) for tick in ticks])
+    labels = scale(ticks, tick_labels(ticks))
     return axis(title, (low, high), type="log", **labels), ", on a log scale"

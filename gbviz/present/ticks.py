@@ -1,5 +1,6 @@
 """Ticks for an axis, the most important first. The browser keeps as many as it has room for."""
 
+import re
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache, lru_cache
 from typing import Any
@@ -53,6 +54,14 @@ def round_dates(low: float, high: float) -> tuple[list[float], list[str]]:
     return dates[order].astype("int64").tolist(), dates[order].strftime(pattern).tolist()
 
 
+def tick_labels(ticks: Iterable[float], label: Callable[[float], str] = compact) -> list[str]:
+    """Four digits go without a comma, as a year must, except beside a number that has one."""
+    labels = [label(tick) for tick in ticks]
+    if not any("," in text for text in labels):
+        return labels
+    return [re.sub(r"(?<![\d.])(\d)(\d{3})\b", r"\1,\2", text) for text in labels]
+
+
 def scale(values: Iterable[Any], labels: Sequence[str], plain: bool = True) -> dict[str, Any]:
     """Axis options for ticks of which a few will do. Plotly picks new ones for a zoomed `plain` scale."""
     return {
@@ -69,7 +78,7 @@ def number_axis(
     """A linear axis with its own ticks, which a chart needs in order to be drawn without Plotly."""
     layout = axis(title, limits, **more)
     ticks = round_numbers(*layout["range"])
-    return layout | scale(ticks, [label(tick) for tick in ticks])
+    return layout | scale(ticks, tick_labels(ticks, label))
 
 
 def ratio_axis(

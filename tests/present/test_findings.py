@@ -162,7 +162,7 @@ def test_a_random_walk_seldom_gets_a_season():
         seasonal += "time of year" in " ".join(
             finding_sentences(Drivers(assessed(table, "Price", rounds=60)))
         )
-    assert seasonal <= 5
+    assert seasonal <= 1
 
 
 def test_levels_that_act_alike_in_a_pair_are_named_together():

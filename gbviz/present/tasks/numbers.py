@@ -108,7 +108,7 @@ class Number(Task):
     def columns(self, predictions: Predictions, m: int) -> list[PredictionColumn]:
         names = f"{self.target.prediction_name} (round {m})", LOW, HIGH
         values = predictions.predicted, *(predictions.bounds or ())
-        parts = zip(names, ("Predicted", "Likely from", "to"), values, strict=False)
+        parts = zip(names, ("Predicted", "Likely from", "Likely to"), values, strict=False)
         return [PredictionColumn(*part, "number") for part in parts]
 
     def limits(self, actual: np.ndarray, predicted: np.ndarray) -> Limits:
