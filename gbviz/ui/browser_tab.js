@@ -1,4 +1,4 @@
-// What only the browser can do for the page: its address, its memory of a visit, big pastes and downloads.
+// What only the browser can do for the page: its address, its memory of a visit, pastes, downloads, menus.
 const VISIT_WITH_A_TABLE = "gbviz-visit";
 const LONGEST_PASTE = 20_000; // characters; a text box stalls on much more
 const QUIET_MS = 200;
@@ -34,11 +34,18 @@ function holdDownload(event) {
   }, 20);
 }
 
+// Streamlit gives a menu the keys only when every transition on the page has ended, and can miss that moment.
+function focusMenu({ target }) {
+  if (!target.closest("[data-testid=stMenuButtonButton]")) return;
+  requestAnimationFrame(() => document.querySelector("[data-testid=stMenuButtonBody] [role=menu]")?.focus());
+}
+
 export default function update({ data: { visit, link, hasOwnTable }, setTriggerValue }) {
   if (!window.gbvizVisit) {
     window.gbvizVisit = visit;
     document.addEventListener("beforeinput", divertLongPaste, true);
     document.addEventListener("click", holdDownload, true);
+    document.addEventListener("click", focusMenu);
     addEventListener(
       "pagehide",
       ({ persisted }) => persisted || navigator.sendBeacon(`gbviz/closed?visit=${visit}`),

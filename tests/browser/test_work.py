@@ -146,6 +146,9 @@ def test_a_reload_keeps_the_place_and_back_is_not_cluttered(visit):
 
 def test_lessons_by_keyboard_and_a_banner_that_knows_when_to_go(visit):
     visitor = visit(QUICK)
+    visitor.page.evaluate(  # a transition that never ends
+        "document.body.dispatchEvent(new TransitionEvent('transitionrun', {bubbles: true}))"
+    )
     visitor.page.get_by_role("button", name="Lessons").press("Enter")
     visitor.settle().page.keyboard.press("ArrowDown")
     visitor.page.keyboard.press("Enter")

@@ -158,7 +158,7 @@ def test_a_long_tail_is_drawn_on_a_log_scale_with_true_ticks_and_hover():
     along, curve = panel.charts[0].figure["layout"]["xaxis"], traces(panel, mode="lines")[-2]
     ticks = dict(zip(along["ticktext"], along["tickvals"], strict=True))
     assert "Log scale" in panel.charts[0].note
-    assert ticks["0"] < ticks["100"] < ticks["1000"] < ticks["missing"] < along["range"][1]
+    assert ticks["0"] < ticks["100"] < ticks["1,000"] < ticks["missing"] < along["range"][1]
     assert 0.2 < (ticks["100"] - along["range"][0]) / np.ptp(along["range"]) < 0.5
     at = np.abs(curve["x"] - ticks["100"]).argmin()
     assert float(curve["text"][at]) == pytest.approx(100, rel=0.05)

@@ -34,7 +34,9 @@ def random_column(rng, rows, decimal):
     kind = rng.choice(["whole", "decimal", "date", "label", "flagged", "scaled", "duration"])
     if kind == "flagged":
         values = [rng.randrange(10**5) / 10 for _ in range(rows)]
-        forms = ["{}", "{}", *(rng.choice(["{}", "{}", "{} p", "{}*", "<{}", "{} (e)"]) for _ in range(rows))]
+        flags = ["{}", "{}", "{} p", "{}*", "{} (e)"]
+        flags += ["<{}"] if rows > 5 else []  # a few limits with one exact value name classes
+        forms = ["{}", "{}", *(rng.choice(flags) for _ in range(rows))]
         return values, [form.format(v).replace(".", decimal) for v, form in zip(values, forms, strict=False)]
     if kind == "scaled":
         amounts = [
