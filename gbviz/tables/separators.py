@@ -71,8 +71,18 @@ def _is_one_column(widths: list[int], usual: list[str], cells: list[str]) -> boo
 
 def _spaces_separate(lines: list[str], widths: list[int], width: int, cells: list[str]) -> bool:
     """Spaces also stand between words, so it takes more to believe that they stand between cells."""
-    if len(lines) > 1 and all(is_value(line.strip()) for line in lines[1:20]):
+    if _tabs_suffice(lines) or (len(lines) > 1 and all(is_value(line.strip()) for line in lines[1:20])):
         return False
     aligned = sum("  " in line.strip() for line in lines) > len(lines) / 2
     even = len(lines) > 2 and set(widths) == {width}
     return aligned or even or (widths.count(width) > len(lines) / 2 and any(map(is_value, cells)))
+
+
+def _tabs_suffice(lines: list[str]) -> bool:
+    """Whether the lines that have tabs agree on their number, and leave no numbers side by side."""
+    rows = [line.split("\t") for line in lines if "\t" in line]
+    return (
+        len(rows) > 1
+        and len(set(map(len, rows))) == 1
+        and not any(re.search(r"\d +[-.\d]", cell) and not is_value(cell) for cell in rows[-1])
+    )

@@ -106,6 +106,11 @@ def test_aligned_text_with_a_commented_header_and_quoted_cells():
     assert columns('# x  y\n 1  "a b"\n22\t"c"\n') == {"x": [1, 22], "y": ["a b", "c"]}
 
 
+def test_words_around_a_short_table_do_not_outvote_its_tabs():
+    text = b"Yearly report\n\nUnit cost\tShop name\n1.5\tNorth\n2.5\tSouth\n\nSource: our own survey\n"
+    assert read(text).table.to_dict("list") == {"Unit cost": [1.5, 2.5], "Shop name": ["North", "South"]}
+
+
 def test_a_given_separator_wins():
     assert columns("a,b;c\nx,y;z\n", separator=",") == {"a": ["x"], "b;c": ["y;z"]}
 
