@@ -11,6 +11,8 @@ from marionette_driver.keys import Keys
 from marionette_driver.marionette import Marionette
 from PIL import Image
 
+import gbviz
+from gbviz.examples.samples import sample_bytes
 from gbviz.present.theme import RESIDUAL
 from tests.browser.desktop import desktop, press_keys
 from tests.browser.driver import PLAYER, free_port
@@ -38,11 +40,11 @@ def firefox(display, tmp_path_factory):
 
 
 @pytest.mark.parametrize("where", ["app", "replay"])
-def test_it_plays(firefox, display, server, visit, tmp_path, where):
-    query = "sample=concrete_strength&rounds=60"
-    url = f"{server.url}?{query}"
+def test_it_plays(firefox, display, server, tmp_path, where):
+    url = f"{server.url}?sample=concrete_strength&rounds=60"
     if where == "replay":
-        (tmp_path / "run.html").write_bytes(visit(f"{query}&view=Share").download("Download replay"))
+        table = gbviz.read_table(sample_bytes("concrete_strength"))
+        gbviz.replay(table, "Strength (MPa)", rounds=60).save(tmp_path / "run.html")
         url = (tmp_path / "run.html").as_uri()
     firefox.navigate(url)
     player = firefox.find_element(By.CSS_SELECTOR, f"{PLAYER}[data-resting]")
