@@ -28,7 +28,7 @@ CHROMIUM = {
 THRIFT = [
     "--renderer-process-limit=1",
     "--disable-gpu",
-    "--js-flags=--no-maglev --no-turbofan --no-flush-bytecode",
+    "--js-flags=--no-maglev --no-turbofan --no-flush-bytecode --no-script-streaming --single-threaded-gc",
 ]
 expect.set_options(timeout=30_000)
 

@@ -5,8 +5,8 @@
     [data-testid=stBidiComponentRegular]:not(:has([data-loads])), div[aria-busy=true]`;
   // Quiet is counted in ticks, not read off the clock, so a stalled page cannot pass for a finished one.
   const TICK_MS = 20;
-  const QUIET_TICKS = 5;
-  const FEWEST_TICKS = 13; // Streamlit's sliders wait 200 ms before they send anything
+  const QUIET_TICKS = 4;
+  const SLIDER_MS = 200; // that Streamlit's sliders wait before they send anything
   let [unanswered, quiet] = [false, 0];
 
   function heard() {
@@ -28,10 +28,11 @@
 
   window.settled = async () => {
     const deadline = performance.now() + 90_000;
-    quiet = 0;
-    for (let ticks = 0; ticks < FEWEST_TICKS || quiet < QUIET_TICKS; ticks++) {
+    await new Promise((resolve) => setTimeout(resolve, SLIDER_MS));
+    for (quiet = 0; quiet < QUIET_TICKS; ) {
       if (performance.now() > deadline) throw new Error("never settled");
       await new Promise((resolve) => setTimeout(resolve, TICK_MS));
+      if (quiet) await new Promise(requestAnimationFrame); // some widgets take their size only in a frame
       quiet = isBusy() ? 0 : quiet + 1;
     }
   };

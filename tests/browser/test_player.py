@@ -12,7 +12,6 @@ from gbviz.examples.samples import sample_bytes
 from gbviz.examples.toys import TOYS
 from gbviz.present.theme import FIT
 from gbviz.present.words import number
-from tests.browser.driver import IN_DATA
 
 X = np.linspace(0, 10, 80).round(3)
 WAVE = pd.DataFrame({"Dose": X, "Effect": (np.sin(X) + np.random.default_rng(0).normal(0, 0.2, 80)).round(3)})
@@ -281,15 +280,15 @@ def test_three_classes_play(visit):
     assert "Each class gets its own values" in visitor.press("3 · The learner").text
 
 
-def test_early_rounds_play_while_later_ones_and_the_folds_arrive(visit, server):
-    visitor = visit(IN_DATA)
+def test_early_rounds_play_while_later_ones_and_the_folds_arrive(visit):
+    visitor = visit("sample=bike_rentals&learner=tree&depth=6&rounds=10000&view=Data")
     page = visitor.page
-    page.add_init_script(
+    page.evaluate(
         """window.counters = [];
         new MutationObserver(() => counters.push(document.querySelector('.gb-counter span').textContent))
           .observe(document, {subtree: true, attributeFilter: ['data-loads']})"""
     )
-    page.goto(f"{server.url}?sample=bike_rentals&learner=tree&depth=6&rounds=10000")
+    page.get_by_role("radio", name="Watch", exact=True).click()
     page.get_by_label("Speed").select_option("16")
     page.get_by_role("button", name="Play", exact=True).click()
     expect(page.get_by_role("button", name="Best round")).to_be_disabled()
