@@ -70,7 +70,7 @@ def test_text_fits_in_every_view(visit, sample, learner):
     assert faults == []
 
 
-@pytest.mark.parametrize("lesson", LESSONS if EVERYTHING else ["selection", "degree"])
+@pytest.mark.parametrize("lesson", LESSONS if EVERYTHING else ["selection", "degree", "pair"])
 def test_text_fits_in_a_lesson_and_in_present(visit, lesson):
     visitor = visit(f"lesson={lesson}&round=30", size=(1280, 720))
     faults = []

@@ -2,6 +2,7 @@
 import { xMap, yMap } from "./axes.js";
 
 const SMALLEST = 0.76; // of the usual type
+const LONGEST = 0.45; // of a chart's width, for one label
 const ruler = new OffscreenCanvas(1, 1).getContext("2d");
 
 // Labels are escaped for Plotly, which reads HTML.
@@ -61,7 +62,7 @@ function fitYTicks(layout) {
   const map = yMap(layout);
   const lane = map.length / Math.abs(y.range[1] - y.range[0]);
   const canWrap = !isScale(y) && y.fixedrange && lane > 2.4 * font.size;
-  const room = 0.45 * layout.width;
+  const room = LONGEST * layout.width;
   const widest = Math.max(...y.ticktext.map((label) => widthOf(label, font)));
   const share = Math.min(lane / (1.2 * font.size), canWrap ? 1 : (0.97 * room) / widest);
   y.tickfont = isScale(y) ? font : shrunk(font, share);
@@ -77,7 +78,7 @@ function fitXTicks(layout) {
   const map = xMap(layout);
   const widest = Math.max(...x.ticktext.map((label) => widthOf(label, font)));
   x.tickfont = isScale(x) ? font : shrunk(font, map.length / x.ticktext.length / (widest + font.size / 2));
-  x.ticktext = x.ticktext.map((label) => shortened(label, x.tickfont, 0.48 * map.length));
+  x.ticktext = x.ticktext.map((label) => shortened(label, x.tickfont, LONGEST * layout.width));
   const widths = x.ticktext.map((label) => (isScale(x) ? widest : widthOf(label, x.tickfont)));
   thin(x, map, widths, (isScale(x) ? 0.8 : 0.3) * font.size, layout.width);
 }
