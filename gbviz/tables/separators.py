@@ -7,12 +7,13 @@ from gbviz.tables.values import is_value
 
 SEPARATORS = {",": "Comma", ";": "Semicolon", "\t": "Tab", "|": "Vertical bar", " ": "Spaces"}
 
+_NUMBERS_ABREAST = r"\d +[-.\d]"
 # In order of preference, each with what its cells would not hold if it were the real separator.
 _LEFTOVERS = {
     "\t": r"[\d.] {2,}[-.\d]",
-    ";": r"\t|\d +[-.\d]",
-    "|": r"[\t;]|,\S|\d +[-.\d]",
-    ",": r"\t|;\S|\d; \d|\d +[-.\d]",
+    ";": rf"\t|{_NUMBERS_ABREAST}",
+    "|": rf"[\t;]|,\S|{_NUMBERS_ABREAST}",
+    ",": rf"\t|;\S|\d; \d|{_NUMBERS_ABREAST}",
     " ": r"[;|,]",
 }
 _QUOTED = re.compile(r'(?<![^,;\t| \r\n])"(?:[^"]|"")*+"')
@@ -54,10 +55,14 @@ def _score(lines: list[str], separator: str) -> float:
         return 0
     if separator == " " and not _spaces_separate(lines, widths, width, cells):
         return 0
-    untidy = sum(bool(re.search(_LEFTOVERS[separator], cell)) and not is_value(cell) for cell in cells)
+    untidy = _count_untidy(cells, _LEFTOVERS[separator])
     agreement = (split[width] + split.total()) / 2 / len(lines)
     weight = (0.8 if separator == " " else 1) * (1.1 if widths[0] == width else 1)
     return weight * agreement * (1 - 0.8 * untidy / len(cells))
+
+
+def _count_untidy(cells: list[str], leftovers: str) -> int:
+    return sum(bool(re.search(leftovers, cell)) and not is_value(cell) for cell in cells)
 
 
 def _is_one_column(widths: list[int], usual: list[str], cells: list[str]) -> bool:
@@ -81,8 +86,4 @@ def _spaces_separate(lines: list[str], widths: list[int], width: int, cells: lis
 def _tabs_suffice(lines: list[str]) -> bool:
     """Whether the lines that have tabs agree on their number, and leave no numbers side by side."""
     rows = [line.split("\t") for line in lines if "\t" in line]
-    return (
-        len(rows) > 1
-        and len(set(map(len, rows))) == 1
-        and not any(re.search(r"\d +[-.\d]", cell) and not is_value(cell) for cell in rows[-1])
-    )
+    return len(rows) > 1 and len(set(map(len, rows))) == 1 and not _count_untidy(rows[-1], _NUMBERS_ABREAST)

@@ -3,7 +3,7 @@ import shutil
 import pytest
 from playwright.sync_api import sync_playwright
 
-from tests.browser.driver import CHROMIUM, THRIFT, Server, Tab
+from tests.browser.driver import CHROMIUM, THRIFTY_ARGS, Server, Tab
 
 
 @pytest.fixture(scope="package")
@@ -17,7 +17,7 @@ def profile(chromium, tmp_path_factory):
     with chromium.launch_persistent_context(
         tmp_path_factory.mktemp("profile"),
         executable_path=shutil.which("chromium-headless-shell") or CHROMIUM["executable_path"],
-        args=[*CHROMIUM["args"], *THRIFT],
+        args=THRIFTY_ARGS,
         timezone_id="Pacific/Auckland",  # a date that is taken for local time shifts by half a day
         permissions=["clipboard-read", "clipboard-write"],
     ) as context:

@@ -25,7 +25,8 @@ CHROMIUM = {
 }
 # For tests, whose pages are short-lived: tabs share a process that has compiled the scripts already, and V8
 # does not optimise code that is about to go. The benchmarks keep Chromium's defaults.
-THRIFT = [
+THRIFTY_ARGS = [
+    *CHROMIUM["args"],
     "--renderer-process-limit=1",
     "--disable-gpu",
     "--js-flags=--no-maglev --no-turbofan --no-flush-bytecode --no-script-streaming --single-threaded-gc",

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.desktop import desktop, press_keys
-from tests.browser.driver import CHROMIUM, THRIFT, Visitor
+from tests.browser.driver import CHROMIUM, THRIFTY_ARGS, Visitor
 
 SCREEN = {"x": 0, "y": 0, "width": 1280, "height": 720}
 
@@ -42,9 +42,7 @@ class Presenter(Visitor):
 @pytest.fixture
 def present(chromium, server):
     with desktop() as display:
-        window = chromium.launch(
-            **CHROMIUM | {"args": [*CHROMIUM["args"], *THRIFT]}, headless=False, env=display
-        )
+        window = chromium.launch(**CHROMIUM | {"args": THRIFTY_ARGS}, headless=False, env=display)
         yield lambda query: Presenter(window, f"{server.url}?{query}", display)
         window.close()
 

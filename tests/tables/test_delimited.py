@@ -107,8 +107,8 @@ def test_aligned_text_with_a_commented_header_and_quoted_cells():
 
 
 def test_words_around_a_short_table_do_not_outvote_its_tabs():
-    text = b"Yearly report\n\nUnit cost\tShop name\n1.5\tNorth\n2.5\tSouth\n\nSource: our own survey\n"
-    assert read(text).table.to_dict("list") == {"Unit cost": [1.5, 2.5], "Shop name": ["North", "South"]}
+    text = "Yearly report\n\nUnit cost\tShop name\n1.5\tNorth\n2.5\tSouth\n\nSource: our own survey\n"
+    assert columns(text) == {"Unit cost": [1.5, 2.5], "Shop name": ["North", "South"]}
 
 
 def test_a_given_separator_wins():
