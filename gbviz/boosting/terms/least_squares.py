@@ -12,6 +12,7 @@ from gbviz.boosting.compiling import kernel
 from gbviz.boosting.kernels import dot
 from gbviz.boosting.problem import Problem, Term
 from gbviz.boosting.terms.bins import add_by_bin, sums_by_bin
+from gbviz.boosting.terms.bundles import bundled, hand_on
 from gbviz.boosting.terms.smoother import Smoother
 from gbviz.boosting.terms.weak import FRESH_SUMS_EVERY, Contest, Design, Entrants, Follower, OnBasis, Shift
 
@@ -55,7 +56,8 @@ class Fitter:
 
         Then the heights along all of them. Sums over stretches use SIMD, which scattered cells cannot.
         """
-        functions, cells, heights = _by_function(*self.design, self.size)
+        starts, cells, heights = _by_function(*self.design, self.size)
+        functions, cells = np.repeat(np.arange(self.size), np.diff(starts)), cells.astype(int)
         firsts = np.flatnonzero((np.diff(functions, prepend=-1) != 0) | (np.diff(cells, prepend=-1) != 1))
         return functions[firsts], cells[firsts], np.diff(firsts, append=len(cells)), heights
 
@@ -64,15 +66,15 @@ class LeastSquares(Entrants):
     def __init__(self, problem: Problem, fitters: list[Fitter], loosens: bool = True) -> None:
         self.loosens = loosens
         self.problem, self.fitters, self.terms = problem, fitters, [fitter.term for fitter in fitters]
-        self.codes = np.array([fitter.codes for fitter in fitters])
-        self.offsets = np.cumsum([0, *(len(fitter.cell_weights) for fitter in fitters)])
+        offsets = np.cumsum([0, *(len(fitter.cell_weights) for fitter in fitters)])
+        self.bundles = bundled([fitter.codes for fitter in fitters], offsets)
         self.starts = np.cumsum([0, *(fitter.size for fitter in fitters)])
         functions, cells, lengths, heights = zip(*(fitter.runs for fitter in fitters), strict=True)
         self.runs = (
             np.concatenate([own + start for own, start in zip(functions, self.starts, strict=False)]).astype(
                 np.uint32
             ),
-            np.concatenate([own + offset for own, offset in zip(cells, self.offsets, strict=False)]).astype(
+            np.concatenate([own + offset for own, offset in zip(cells, offsets, strict=False)]).astype(
                 np.uint32
             ),
             np.concatenate(lengths).astype(np.uint32),
@@ -98,14 +100,14 @@ class LeastSquares(Entrants):
         return looser
 
     def follower(self, earlier: Follower | None) -> Follower:
-        if isinstance(earlier, RunningSums) and earlier.entrants.codes is self.codes:
+        if isinstance(earlier, RunningSums) and earlier.entrants.bundles is self.bundles:
             earlier.entrants = self
             return earlier
         return RunningSums(self)
 
     def basis_sums(self, g: np.ndarray) -> np.ndarray:
         """(outputs, all sizes) B'Wg for the bases of all terms, end to end."""
-        return _basis_sums(self.codes, self.offsets, *self.runs, self.starts[-1], self.problem.weighted(g))
+        return _basis_sums(*self.bundles, *self.runs, self.starts[-1], self.problem.weighted(g))
 
     def contest_from(self, sums: np.ndarray) -> Contest:
         gains, held = _gains(self.scorers, self.ranks, self.starts, sums), {}
@@ -146,11 +148,9 @@ class RunningSums:
                 return None
             design = _by_function(*weak.design(shift.rows), size)
             products = self.cross_products[key] = _cross_products(
-                entrants.codes,
-                entrants.offsets,
+                *entrants.bundles,
                 *entrants.runs,
                 entrants.starts[-1],
-                size,
                 *design,
                 entrants.problem.weights,
             )
@@ -161,7 +161,10 @@ class RunningSums:
 
     def _pays(self, size: int, wins: int) -> bool:
         """Whether cross-products with a basis of this size are likely to pay for themselves."""
-        by_rows, by_cells = 3 * self.entrants.codes.size, len(self.entrants.runs[-1])  # in multiplications
+        by_rows, by_cells = (
+            3 * self.entrants.bundles.codes.size,
+            len(self.entrants.runs[-1]),
+        )  # in multiplications
         saved, cost = by_rows + by_cells - size * self.sums.size, 6 * by_rows + size * by_cells
         return WINS_AHEAD * wins * saved >= cost and 8 * size * self.sums.size <= self.room
 
@@ -202,21 +205,21 @@ def _gram(functions: np.ndarray, heights: np.ndarray, weights: np.ndarray, size:
 def _by_function(
     functions: np.ndarray, heights: np.ndarray, size: int
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The function, point and height of a design's non-zero entries, by function and then point."""
-    ends = np.zeros(size + 1, np.int64)
-    for i in range(len(functions)):
-        for k in range(functions.shape[1]):
-            ends[functions[i, k] + 1] += heights[i, k] != 0
+    """A design's non-zero entries by function and then point: where each function's start, then their
+    points and heights."""
+    width, functions, heights = np.uint64(functions.shape[1]), functions.ravel(), heights.ravel()
+    starts = np.zeros(size + 1, np.uint32)
+    for k in range(len(functions)):
+        starts[1:][functions[k]] += heights[k] != 0
     for function in range(size):
-        ends[function + 1] += ends[function]
-    which, points, values = np.empty(ends[-1], np.int32), np.empty(ends[-1], np.int32), np.empty(ends[-1])
-    for i in range(len(functions)):
-        for k in range(functions.shape[1]):
-            if heights[i, k] != 0:
-                at = ends[functions[i, k]]
-                which[at], points[at], values[at] = functions[i, k], i, heights[i, k]
-                ends[functions[i, k]] += 1
-    return which, points, values
+        starts[function + 1] += starts[function]
+    places, points, values = starts.copy(), np.empty(starts[-1], np.uint32), np.empty(starts[-1])
+    for point in range(np.uint64(len(functions)) // width):
+        for k in range(point * width, point * width + width):
+            if heights[k] != 0:
+                at = places[functions[k]]
+                points[at], values[at], places[functions[k]] = point, heights[k], at + 1
+    return starts, points, values
 
 
 @kernel
@@ -241,6 +244,7 @@ def _add_runs(
 def _basis_sums(
     codes: np.ndarray,
     offsets: np.ndarray,
+    links: np.ndarray,
     functions: np.ndarray,
     firsts: np.ndarray,
     lengths: np.ndarray,
@@ -250,6 +254,7 @@ def _basis_sums(
 ) -> np.ndarray:
     sums, cells = np.zeros((len(pulls), size)), sums_by_bin(codes, offsets, pulls)
     for output in range(len(pulls)):
+        hand_on(links, cells[output])
         _add_runs(functions, firsts, lengths, heights, cells[output], sums[output])
     return sums
 
@@ -258,26 +263,28 @@ def _basis_sums(
 def _cross_products(
     codes: np.ndarray,
     offsets: np.ndarray,
+    links: np.ndarray,
     functions: np.ndarray,
     firsts: np.ndarray,
     lengths: np.ndarray,
     heights: np.ndarray,
     size: int,
-    winners_size: int,
-    winners_functions: np.ndarray,
-    rows: np.ndarray,
+    winners_starts: np.ndarray,
+    winners_rows: np.ndarray,
     winners_heights: np.ndarray,
     weights: np.ndarray,
 ) -> np.ndarray:
     """(winner's size, size) the basis sums of each of the winner's basis functions."""
-    products, amounts, first = np.zeros((winners_size, size)), np.empty(len(rows)), 0
-    for at in range(len(rows)):
-        amounts[at] = weights[rows[at]] * winners_heights[at]
-        if at + 1 == len(rows) or winners_functions[at + 1] != winners_functions[at]:
-            cells = np.zeros(offsets[-1])
-            add_by_bin(codes, offsets, amounts[first : at + 1], rows[first : at + 1].view(np.uint32), cells)
-            _add_runs(functions, firsts, lengths, heights, cells, products[winners_functions[at]])
-            first = at + 1
+    products = np.zeros((len(winners_starts) - 1, size))
+    for function in range(len(products)):
+        own = slice(winners_starts[function], winners_starts[function + 1])
+        rows, amounts, cells = winners_rows[own], winners_heights[own].copy(), np.zeros(offsets[-1])
+        for k in range(len(rows)):
+            amounts[k] *= weights[rows[k]]
+        if len(rows):
+            add_by_bin(codes, offsets, amounts, rows, cells)
+            hand_on(links, cells)
+            _add_runs(functions, firsts, lengths, heights, cells, products[function])
     return products
 
 
