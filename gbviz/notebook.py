@@ -9,8 +9,8 @@ from typing import Any
 import pandas as pd
 
 from gbviz.analysis.run import Run
+from gbviz.boosting.threads import one_blas_thread
 from gbviz.errors import InputError
-from gbviz.modelling.judging import one_blas_thread
 from gbviz.modelling.model import Model
 from gbviz.player.replay import replay_html
 from gbviz.present.tasks import task_of
@@ -42,7 +42,7 @@ def replay(table: pd.DataFrame, target: str, *, title: str = "", **settings: Any
     """Fit as `gbviz.fit` does, and make the replay that the app's Share view offers."""
     if not isinstance(title, str):
         raise InputError(f"title cannot be {title!r:.40}. Use text.")
-    with one_blas_thread():
+    with one_blas_thread:
         run = Run(table, {"target": target, **settings})
         run.judge()
     title = title.strip() or task_of(run.model).title

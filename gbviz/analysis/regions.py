@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gbviz.boosting.compiling import kernel
+from gbviz.boosting.kernels import edges_passed
 from gbviz.boosting.problem import Problem, Rows, Term
 from gbviz.boosting.terms.conditions import Condition
 from gbviz.boosting.terms.weak import Weak
@@ -96,7 +97,7 @@ class Regions:
             inner = _round_edges(self.distinct(j), PAIR_STRETCHES if in_pair else STRETCHES, one.is_date)
             edges = [-np.inf, *inner.tolist(), np.inf]
             conditions = [Condition(j, low, high) for low, high in pairwise(edges)]
-            codes, ordered = np.searchsorted(inner, x), len(conditions)
+            codes, ordered = edges_passed(np.nextafter(inner, np.inf), x), len(conditions)
         if missing.any():
             codes[missing] = len(conditions)
             conditions.append(

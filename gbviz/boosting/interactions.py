@@ -20,7 +20,7 @@ def eighths(column: Sorted, is_category: bool) -> np.ndarray:
         ranks = np.argsort(np.argsort(-column.weights.round(9), kind="stable")).clip(0, 7)
         groups = np.array([0, 4, 2, 6, 5, 1, 7, 3])[ranks]  # so that merging keeps the commonest apart
     else:
-        middles = np.cumsum(column.weights) - column.weights / 2
+        middles = column.totals - column.weights / 2
         groups = (8 * middles / (column.weights.sum() or 1) + 1e-9).clip(0, 7)
     return np.append(groups, 8).astype(np.uint8)[column.ranks]
 
@@ -56,10 +56,7 @@ def _statistics(
         curvature, noise, pair = own[:, CURVATURE].sum() / size, own[:, NOISE].sum() / size, 0
         for a in range(inputs):
             for b in range(a + 1, inputs):
-                table = np.zeros((SIDE, SIDE, 3))
-                for i in range(len(own)):
-                    for field in range(3):
-                        table[groups[a, i], groups[b, i], field] += own[i, field]
+                table = _table(groups[a], groups[b], own)
                 for halvings in range(3):
                     moves, precisions, cells, margins = _cells(table, curvature, noise)
                     if cells >= margins > 0:
@@ -76,6 +73,19 @@ def _statistics(
                     table = _halved(table)
                 pair += 1
     return squares, freedom, singles
+
+
+@kernel
+def _table(first: np.ndarray, second: np.ndarray, fields: np.ndarray) -> np.ndarray:
+    table, cells = np.zeros((SIDE * SIDE, 3)), np.empty(len(first), np.uint8)
+    for i in range(len(cells)):
+        cells[i] = first[i] * SIDE + second[i]
+    for i in range(len(cells)):
+        cell, pull, curvature, noise = cells[i], fields[i, PULL], fields[i, CURVATURE], fields[i, NOISE]
+        table[cell, PULL] += pull
+        table[cell, CURVATURE] += curvature
+        table[cell, NOISE] += noise
+    return table.reshape(SIDE, SIDE, 3)
 
 
 @kernel

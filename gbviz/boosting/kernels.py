@@ -37,6 +37,18 @@ def add_multiple(f: np.ndarray, step: float, h: np.ndarray) -> np.ndarray:
     return result
 
 
+@kernel
+def edges_passed(edges: np.ndarray, x: np.ndarray) -> np.ndarray:
+    """How many edges are at or below each x. With few, counting beats a binary search's unsure branches."""
+    passed = np.zeros(len(x), np.uint16)
+    for start in range(0, len(x), 1024):
+        block, counts = x[start : start + 1024], passed[start : start + 1024]
+        for edge in edges:
+            for i in range(len(block)):
+                counts[i] += block[i] >= edge
+    return passed
+
+
 _TAYLOR = tuple(1 / math.factorial(power) for power in range(12, -1, -1))
 
 

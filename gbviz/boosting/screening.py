@@ -16,6 +16,7 @@ from gbviz.boosting.terms.pairs import pair_fitter
 from gbviz.boosting.terms.sides import Grain, Side
 from gbviz.boosting.terms.twins import Gap, find_twins, gap_fitter
 from gbviz.boosting.terms.weak import Contest
+from gbviz.boosting.threads import for_each_input
 
 SCREEN_AT = (5, 10, 16, 26, 42, 67, 107, 171, 274, 438, 700, 1500, 3000, 6000)
 MOST_GAPS = 10
@@ -88,7 +89,7 @@ class Screen:
         if len(inputs) < 2:
             return {}
         pairs, w = list(combinations(inputs, 2)), problem.weights[rows]
-        groups = np.array([self._grouped(j) for j in inputs])
+        groups = np.array(for_each_input(self._grouped, inputs, len(rows)))
         leak = LEAK if len(self.details) < SEVERAL else 0.0
         views = self.family.screened(problem.y.take(rows, axis=1), g.take(rows, axis=1), w)
         tests = np.array([interactions(groups, *view, w, leak) for view in views])

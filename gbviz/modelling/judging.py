@@ -1,15 +1,12 @@
 """The folds' runs and the rest of the watched one, side by side and in short slices."""
 
-import os
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import AbstractContextManager
 from dataclasses import dataclass
-from functools import cache, partial
-
-from threadpoolctl import ThreadpoolController
+from functools import partial
 
 from gbviz.boosting.problem import Problem
+from gbviz.boosting.threads import cores
 
 THREADS_FROM = 30_000  # rows × inputs × outputs; in smaller runs, threads mostly wait for Python's lock
 ROUNDS_A_SLICE = 25
@@ -34,7 +31,7 @@ class _Work:
 def play_all(runs: list[Iterator[object]], rounds: int, problem: Problem) -> Iterator[float]:
     """Exhausts runs of up to this many rounds. Each item is the share that is done."""
     everything = [_Work(run) for run in runs]
-    threads = _cores() if problem.x.size * problem.outputs >= THREADS_FROM else 1
+    threads = cores() if problem.x.size * problem.outputs >= THREADS_FROM else 1
     with ThreadPoolExecutor(threads) as pool:
         # Only as many at a time as there are threads, since each holds its own copy of the rows.
         while active := [work for work in everything if not work.finished][:threads]:
@@ -42,15 +39,3 @@ def play_all(runs: list[Iterator[object]], rounds: int, problem: Problem) -> Ite
                 work.goal = work.done + ROUNDS_A_SLICE
             list((pool.map if len(active) > 1 else map)(partial(_Work.advance, active=active), active))
             yield sum(1 if work.finished else work.done / (rounds + 1) for work in everything) / len(runs)
-
-
-def one_blas_thread() -> AbstractContextManager[object]:
-    """A fit's matrices are small. With a core busy, BLAS's waiting threads make it many times slower."""
-    return _thread_pools().limit(limits=1, user_api="blas")
-
-
-_thread_pools = cache(ThreadpoolController)  # finding the libraries takes some milliseconds
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -14,13 +14,14 @@ from gbviz.boosting.families.family import UnsuitedTarget
 from gbviz.boosting.loop import Booster, Round
 from gbviz.boosting.problem import Problem
 from gbviz.boosting.settings import Settings
+from gbviz.boosting.threads import one_blas_thread
 from gbviz.errors import InputError
 from gbviz.modelling.constraints import directions_of, pairs_of
 from gbviz.modelling.dataset import feature_columns, make_dataset, row_weights
 from gbviz.modelling.defaults import loss_for_numbers
 from gbviz.modelling.evidence import Evidence, Tested
 from gbviz.modelling.features import find_columns, kind_of
-from gbviz.modelling.judging import one_blas_thread, play_all
+from gbviz.modelling.judging import play_all
 from gbviz.modelling.model import Model
 from gbviz.modelling.target import (
     MAX_CLASSES,
@@ -43,7 +44,7 @@ def fit(
     **options: Any,
 ) -> Model:
     """Boost `target` on `features`. docs/api.md lists the options."""
-    with one_blas_thread():
+    with one_blas_thread:
         training = Training(table, target, features, loss, positive, **options)
         deque(training.judge(), 0)
     return training.model

@@ -1,9 +1,12 @@
+from contextlib import ExitStack
+
 import numpy as np
 import pandas as pd
 import pytest
 from threadpoolctl import threadpool_info, threadpool_limits
 
 import gbviz
+from gbviz.boosting import threads
 from gbviz.modelling import evidence, folds, judging
 from gbviz.modelling.folds import split_rows
 from gbviz.modelling.training import Training
@@ -92,21 +95,34 @@ def test_a_very_large_table_is_tested_on_one_split(mixed, options_for, monkeypat
     assert data.trained.all() and [fold.test.sum() for fold in data.folds] == [60]
 
 
-def test_threads_change_nothing(mixed, options_for, monkeypatch):
+@pytest.mark.parametrize("learner", ["spline", "tree"])
+def test_threads_change_nothing(mixed, options_for, monkeypatch, learner):
     histories = []
     for least in (0, np.inf):
         monkeypatch.setattr(judging, "THREADS_FROM", least)
-        histories.append(gbviz.fit(mixed, **options_for(rounds=60)).history)
+        monkeypatch.setattr(threads, "LONG_COLUMN", least)
+        histories.append(gbviz.fit(mixed, **options_for(rounds=60, learner=learner)).history)
     pd.testing.assert_frame_equal(*histories, check_exact=True)
 
 
-def test_a_fit_holds_blas_to_one_thread_and_then_lets_go(mixed, options_for, monkeypatch):
-    def threads():
-        return {pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas"}
+def blas_threads():
+    return {pool["num_threads"] for pool in threadpool_info() if pool["user_api"] == "blas"}
 
+
+def test_a_fit_holds_blas_to_one_thread_and_then_lets_go(mixed, options_for, monkeypatch):
     during = []
     monkeypatch.setattr(judging, "THREADS_FROM", 0)
-    monkeypatch.setattr(judging, "_cores", lambda: during.append(threads()) or 1)
+    monkeypatch.setattr(judging, "cores", lambda: during.append(blas_threads()) or 1)
     with threadpool_limits(2):
         gbviz.fit(mixed, **options_for(rounds=5))
-        assert (during, threads()) == ([{1}], {2})
+        assert (during, blas_threads()) == ([{1}], {2})
+
+
+def test_the_last_of_two_overlapping_fits_lets_go_of_blas():
+    with threadpool_limits(2), ExitStack() as first, ExitStack() as second:
+        for fit in (first, second):
+            fit.enter_context(threads.one_blas_thread)
+        first.close()
+        assert blas_threads() == {1}
+        second.close()
+        assert blas_threads() == {2}

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from gbviz.boosting.compiling import inlined, kernel
+from gbviz.boosting.kernels import edges_passed
 from gbviz.boosting.problem import UNSEEN, Rows
 from gbviz.boosting.terms.records import index, number, numbers, require
 from gbviz.boosting.terms.weak import Design
@@ -172,14 +173,7 @@ def _spline_pieces(knots: np.ndarray, degree: int) -> np.ndarray:
 
 @kernel
 def _locate(breaks: np.ndarray, x: np.ndarray, reach: float) -> tuple[np.ndarray, np.ndarray]:
-    """Counting the breaks below a value beats a binary search, whose branches cannot be predicted."""
-    piece, position = np.zeros(len(x), np.uint16), np.empty(len(x))
-    for start in range(0, len(x), 1024):
-        block, counts = x[start : start + 1024], piece[start : start + 1024]
-        for k in range(1, len(breaks) - 1):
-            edge = breaks[k]
-            for i in range(len(block)):
-                counts[i] += block[i] >= edge
+    piece, position = edges_passed(breaks[1:-1], x), np.empty(len(x))
     for i in range(len(x)):
         p = piece[i]
         t = (x[i] - breaks[p]) / (breaks[p + 1] - breaks[p])

@@ -15,6 +15,7 @@ class Sorted(NamedTuple):
 
     values: np.ndarray
     weights: np.ndarray
+    totals: np.ndarray  # of the weights up to and including each value
     ranks: np.ndarray  # (rows,) where each row's value is; one past the end if it is missing
 
     @classmethod
@@ -28,8 +29,8 @@ class Sorted(NamedTuple):
 
     def at_shares(self, shares: np.ndarray) -> np.ndarray:
         """The values that have these shares of the weight below them."""
-        totals = np.cumsum(self.weights)
-        return self.values[np.searchsorted(totals[:-1], (shares + 1e-12) * totals[-1:].sum(), "right")]
+        wanted = (shares + 1e-12) * self.totals[-1:].sum()
+        return self.values[np.searchsorted(self.totals[:-1], wanted, "right")]
 
 
 class Bins(NamedTuple):
@@ -74,8 +75,8 @@ def fine_bins(column: Sorted, weights: np.ndarray, cells: int = 512, also: np.nd
 @kernel
 def _distinct(
     x: np.ndarray, weights: np.ndarray, order: np.ndarray
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    values, totals, ranks, count = np.empty(len(x)), np.zeros(len(x)), np.empty(len(x), np.uint32), 0
+) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray]:
+    values, sums, ranks, count = np.empty(len(x)), np.zeros(len(x)), np.empty(len(x), np.uint32), 0
     for row in order:
         if np.isnan(x[row]):
             ranks[row] = count
@@ -83,9 +84,9 @@ def _distinct(
         if count == 0 or x[row] != values[count - 1]:
             values[count] = x[row]
             count += 1
-        totals[count - 1] += weights[row]
+        sums[count - 1] += weights[row]
         ranks[row] = count - 1
-    return values[:count], totals[:count], ranks
+    return values[:count], sums[:count], np.cumsum(sums[:count]), ranks
 
 
 @kernel

@@ -18,6 +18,7 @@ from gbviz.boosting.terms.penalties import TAIL_GAPS, penalty
 from gbviz.boosting.terms.records import index, numbers, require
 from gbviz.boosting.terms.smoother import penalised, ridge_on_levels
 from gbviz.boosting.terms.weak import Design, Entrants, OnBasis, Shape
+from gbviz.boosting.threads import for_each_input
 
 TYPICAL_ROWS = 2500  # tuned in benchmarks/accuracy.py
 FUNCTIONS_A_DF = 18  # at that many rows
@@ -95,16 +96,17 @@ def curves(
     )
     df = automatic_df(functions, problem) if isinstance(settings.df, str) else settings.df
     roughness = partial(penalty, placement=settings.knot_placement, by_rank=family.follows_ranks)
-    fitters = []
-    for j in inputs:
+
+    def fitter(j: int) -> Fitter:
         column = Sorted.of(problem.x[j], problem.weights)
         if problem.columns[j].levels:
-            fitters.append(_levels(problem, j, column, df))
-        else:
-            basis = _line(problem, j, column, family) if straight else _spline(problem, j, column, settings)
-            kind = Line if basis.own_size == 2 and straight else Curve
-            own_df = df * MONOTONE_DF if df and settings.df == "auto" and problem.columns[j].direction else df
-            fitters.append(_curve(kind, problem, basis, column, own_df, roughness))
+            return _levels(problem, j, column, df)
+        basis = _line(problem, j, column, family) if straight else _spline(problem, j, column, settings)
+        kind = Line if basis.own_size == 2 and straight else Curve
+        own_df = df * MONOTONE_DF if df and settings.df == "auto" and problem.columns[j].direction else df
+        return _curve(kind, problem, basis, column, own_df, roughness)
+
+    fitters = for_each_input(fitter, inputs, len(problem.weights))
     return LeastSquares(problem, fitters, loosens=settings.df == "auto")
 
 

@@ -55,7 +55,7 @@ def ridge_on_levels(weights: np.ndarray, df: float | None) -> Smoother:
 
 def from_prior(gram: np.ndarray, shapes: np.ndarray, df: float, most: int) -> Smoother:
     """A ridge on the weights of (size, shapes) `shapes`, in its `most` main directions."""
-    seen, vectors = eigh(shapes.T @ gram @ shapes, check_finite=False, driver="evd")
+    seen, vectors = np.linalg.eigh(shapes.T @ gram @ shapes)  # SciPy's would hold Python's lock
     main = np.flatnonzero(seen > 1e-9 * gram.sum() * np.mean(shapes**2) + 1e-300)[-most:]
     directions = (shapes @ vectors[:, main] / np.sqrt(seen[main])).T
     return Smoother(np.ascontiguousarray(directions), shrinkage(1 / seen[main], df))

@@ -1,5 +1,6 @@
 """The tree learner in the contest."""
 
+from functools import partial
 from itertools import count
 from typing import cast
 
@@ -13,6 +14,7 @@ from gbviz.boosting.terms.bins import Bins, Sorted, add_by_bin, make_bins, sums_
 from gbviz.boosting.terms.tree_growth import Layout, grow, noise_of, split_gains
 from gbviz.boosting.terms.trees import NODE, TOP_LEVELS, Tree, means_at
 from gbviz.boosting.terms.weak import FRESH_SUMS_EVERY, Contest, Entrants, Follower, Shift
+from gbviz.boosting.threads import for_each_input
 
 MAX_BINS = 255
 LARGEST_LEAST_LEAF = 0.1  # of all rows, so that a small table can still be split
@@ -28,7 +30,7 @@ class Trees(Entrants):
     def __init__(self, problem: Problem, family: Family, depth: int) -> None:
         self.problem, self.depth, self.weights = problem, depth, problem.weights
         self.terms: list[Term] = [(j,) for j in range(len(problem.columns))]
-        bins = [_bins(problem, j) for j in range(len(problem.columns))]
+        bins = for_each_input(partial(_bins, problem), range(len(problem.columns)), len(self.weights))
         self.bin_weights = np.concatenate([own.weights for own in bins])
         self.layout = Layout(
             np.array([own.codes for own in bins]),
