@@ -161,10 +161,8 @@ class RunningSums:
 
     def _pays(self, size: int, wins: int) -> bool:
         """Whether cross-products with a basis of this size are likely to pay for themselves."""
-        by_rows, by_cells = (
-            3 * self.entrants.bundles.codes.size,
-            len(self.entrants.runs[-1]),
-        )  # in multiplications
+        entrants = self.entrants
+        by_rows, by_cells = 3 * entrants.bundles.codes.size, len(entrants.runs[-1])  # in multiplications
         saved, cost = by_rows + by_cells - size * self.sums.size, 6 * by_rows + size * by_cells
         return WINS_AHEAD * wins * saved >= cost and 8 * size * self.sums.size <= self.room
 
