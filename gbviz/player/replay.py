@@ -3,6 +3,7 @@
 import base64
 import gzip
 import html
+from functools import cache
 from string import Template
 
 from gbviz.analysis.assessment import Assessment
@@ -29,7 +30,7 @@ def replay_html(run: Run, m: int, every: int = 100, title: str = "") -> bytes:
         caption=html.escape(effects_caption(drivers) if shown else "No effect can be told from noise."),
         style=assets.STYLE,
         script=assets.script("replay"),
-        plotly=embedded(assets.plotly_script().read_bytes()),
+        plotly=embedded_plotly(),
         player=embedded(serialize(player, for_file=True)),
         effects=embedded(serialize(effects, for_file=True)),
     ).encode()
@@ -37,3 +38,8 @@ def replay_html(run: Run, m: int, every: int = 100, title: str = "") -> bytes:
 
 def embedded(data: bytes) -> str:
     return base64.b64encode(gzip.compress(data, 6, mtime=0)).decode()
+
+
+@cache
+def embedded_plotly() -> str:
+    return embedded(assets.plotly_script().read_bytes())

@@ -7,7 +7,7 @@ from string import Template
 from gbviz.analysis.drivers import Drivers
 from gbviz.modelling.spec import Setup
 from gbviz.player import assets
-from gbviz.player.replay import embedded
+from gbviz.player.replay import embedded, embedded_plotly
 from gbviz.player.serialize import Dashboard, serialize
 from gbviz.present import verdict
 from gbviz.present.caveats import caveats, introduction
@@ -70,7 +70,7 @@ def summary_html(
         data="\n".join(charts.scripts),
         style=assets.STYLE,
         script=assets.script("replay"),
-        plotly=embedded(assets.plotly_script().read_bytes()),
+        plotly=embedded_plotly(),
     ).encode()
 
 
