@@ -50,6 +50,8 @@ class _Worker:
                     planned if first_round > NEARLY_ALL * planned else first_round, FIRST_WAIT_SECONDS
                 )
                 self._reach(SETTLED_BY, SETTLING_SECONDS)
+                if self.run.played and planned <= SETTLED_BY:  # so short a run need not be drawn twice
+                    self.run.judge(SETTLING_SECONDS)
                 self.drawable.set()
                 self.dropped.wait(PICTURE_SECONDS)
                 self._give_way()
