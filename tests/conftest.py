@@ -5,8 +5,9 @@ import pandas as pd
 import pytest
 
 
-def pytest_collection_finish():
-    """As the server does. The page collects garbage once a fit, and need not search the libraries for it."""
+@pytest.fixture(scope="module", autouse=True)
+def _libraries_never_collected():
+    """As in the server. The page collects garbage once a fit, and need not search the libraries for it."""
     gc.collect()
     gc.freeze()
 

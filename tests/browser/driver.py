@@ -140,6 +140,12 @@ class Visitor:
             slider.press("ArrowRight" if by > 0 else "ArrowLeft")
         return self.settle()
 
+    def enter(self, label, number):
+        field = self.page.get_by_role("spinbutton", name=label).last
+        field.fill(str(number))
+        field.press("Enter")
+        return self.settle()
+
     def upload(self, name, data, key="upload"):
         return self.start_upload(name, data, key).settle()
 

@@ -12,7 +12,7 @@ import psutil
 import pytest
 
 from tests.browser.caller import Caller
-from tests.browser.driver import GBVIZ, IN_DATA, QUICK, Server, free_port
+from tests.browser.driver import GBVIZ, IN_DATA, Server, free_port
 
 ROOT = Path(__file__).parents[2]
 STREAMLIT = [
@@ -57,14 +57,6 @@ def test_it_listens_on_loopback_and_refuses_other_hosts(command, tmp_path):
         assert status(server, "/_stcore/stream", Origin="http://localhost:1", **HANDSHAKE) == 403
 
 
-def test_it_opens_on_a_file(visit, tmp_path):
-    (tmp_path / "mine.csv").write_bytes(own_table(0))
-    with Server("mine.csv", cwd=tmp_path) as server:
-        visitor = visit(url=server.url)
-        assert "Out0x is" in visitor.text
-        visitor.page.close()
-
-
 def test_a_busy_port_or_a_wrong_file_gets_a_sentence():
     with socket.create_server(("127.0.0.1", 0)) as busy:
         port = str(busy.getsockname()[1])
@@ -90,9 +82,12 @@ def test_ten_visitors_are_sent_only_their_own_tables(server):
         assert [other for other in range(10) if f"Out{other}x".encode() in caller.received] == [k]
 
 
-def test_an_upload_never_touches_the_disk_and_leaves_with_its_visitor(visit, tmp_path):
-    with Server(env={"TMPDIR": str(tmp_path)}) as server:
-        process, visitor = psutil.Process(server.process.pid), visit(QUICK, url=server.url)
+def test_it_opens_on_a_file_and_an_upload_never_touches_the_disk_and_leaves_with_its_visitor(visit, tmp_path):
+    (tmp_path / "mine.csv").write_bytes(own_table(0))
+    with Server("mine.csv", cwd=tmp_path, env={"TMPDIR": str(tmp_path)}) as server:
+        process, visitor = psutil.Process(server.process.pid), visit(url=server.url)
+        assert "Out0x is" in visitor.text
+        visitor.enter("Rounds", 5)  # which a table with the same columns keeps
         before, touched = process.memory_info().rss, tmp_path.stat().st_mtime_ns
         written = process.io_counters().write_bytes if hasattr(process, "io_counters") else 0
         visitor.upload("large.csv", own_table(0, 1_500_000))

@@ -164,10 +164,7 @@ def test_users_text_stays_text(visit, tmp_path):
 def test_a_changed_file_or_setting_cancels_a_long_fit(visit):
     big = pd.DataFrame(RNG.normal(size=(60_000, 12)).round(3)).add_prefix("c").to_csv(index=False).encode()
     visitor = visit(QUICK).upload("t.csv", b"\n".join(big.split(b"\n")[:7]))
-    page = visitor.choose("Weak learner", "Decision tree").page
-    page.get_by_role("spinbutton", name="Rounds").fill("10000")
-    page.keyboard.press("Enter")
-    visitor.settle()
+    page = visitor.choose("Weak learner", "Decision tree").enter("Rounds", 10_000).page
     visitor.start_upload("t.csv", big)
     expect(page.get_by_text("Fitting round")).to_be_visible()
     expect(visitor.player).to_be_visible()

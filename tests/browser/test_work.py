@@ -120,9 +120,7 @@ def test_work_that_has_expired_is_said_to_be_gone(visit):
 def test_the_round_outlasts_a_shorter_run(visit):
     visitor = visit("sample=wave&rounds=300").go_to(219)
     for rounds in (83, 300):
-        visitor.page.get_by_role("spinbutton", name="Rounds").fill(str(rounds))
-        visitor.page.keyboard.press("Enter")
-        assert visitor.settle().round == min(rounds, 219)
+        assert visitor.enter("Rounds", rounds).round == min(rounds, 219)
 
 
 def test_a_reload_keeps_the_place_and_back_is_not_cluttered(visit):
@@ -131,9 +129,7 @@ def test_a_reload_keeps_the_place_and_back_is_not_cluttered(visit):
     visitor.page.get_by_role("combobox", name="Show", exact=True).first.select_option("Age")
     visitor.settle().go_to(5).open("Compare").press("Pin this run").slide("Knots", -1)
     visitor.open("Judge").slide("Threshold", -2).open("Explain").open("One row")
-    visitor.page.get_by_role("spinbutton", name="Row").last.fill("7")
-    visitor.page.keyboard.press("Enter")
-    before = visitor.settle().page.locator(".st-key-body").inner_text()
+    before = visitor.enter("Row", 7).page.locator(".st-key-body").inner_text()
     assert visitor.reload().page.locator(".st-key-body").inner_text() == before
     assert visitor.open("Judge").page.get_by_role("slider", name="Threshold").input_value() == "48"
     assert "Knots: 39" in visitor.open("Compare").text
