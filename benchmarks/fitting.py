@@ -79,6 +79,7 @@ def compare(work: str, time: float, peer: str, theirs: float, target: float | No
 
 
 def main() -> None:
+    os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])  # gbviz would use a thread for each core
     large, small = friedman(100_000, 20), friedman(1000, 10)
     header("Fit, 100,000 × 20 unless stated", "gbviz (s)", "Peer", "Peer (s)", "Ratio", "Target")
     times = {loss: ours(large, loss) for loss in ("squared", "logistic")}

@@ -8,7 +8,7 @@ from functools import partial
 from gbviz.boosting.problem import Problem
 from gbviz.boosting.threads import cores
 
-THREADS_FROM = 30_000  # rows × inputs × outputs; in smaller runs, threads mostly wait for Python's lock
+THREADS_FROM = 65_000  # rows × inputs × outputs; in smaller runs, threads mostly wait for Python's lock
 ROUNDS_A_SLICE = 25
 
 

@@ -192,10 +192,12 @@ def _design(
         np.zeros((len(piece), functions.shape[1])),
     )
     for i in range(len(piece)):
-        for k in range(functions.shape[1] if piece[i] < len(functions) else 0):
-            which[i, k] = functions[piece[i], k]
+        own, along = piece[i], position[i]
+        for k in range(functions.shape[1] if own < len(functions) else 0):
+            height = 0.0
             for power in range(POWERS - 1, -1, -1):
-                heights[i, k] = heights[i, k] * position[i] + polynomials[piece[i], k, power]
+                height = height * along + polynomials[own, k, power]
+            which[i, k], heights[i, k] = functions[own, k], height
     return which, heights
 
 
