@@ -9,11 +9,11 @@ from scipy.special import betainc, ndtri
 from gbviz import limits
 from gbviz.boosting.families.family import Family
 from gbviz.boosting.interactions import eighths, interactions
+from gbviz.boosting.pair_detail import DETAILS, Surfaces
 from gbviz.boosting.problem import Problem, Rows, Term
 from gbviz.boosting.terms.bins import Sorted
 from gbviz.boosting.terms.least_squares import Fitter, LeastSquares
-from gbviz.boosting.terms.pairs import pair_fitter
-from gbviz.boosting.terms.sides import Grain, Side
+from gbviz.boosting.terms.sides import Grain
 from gbviz.boosting.terms.twins import Gap, find_twins, gap_fitter
 from gbviz.boosting.terms.weak import Contest
 from gbviz.boosting.threads import for_each_input
@@ -29,9 +29,7 @@ LAXEST = 0.3
 LEAK = 0.25  # of the evidence for a single effect that is still to be learnt, discounted until
 SEVERAL = 3  # this many pairs are found
 CONTENDS = 0.08  # of the leading gain
-DETAILS = ((10, 100), (14, 100), (22, 200), (22, 400))  # hats a side, and surfaces to combine
-EVIDENCE = (6, 12, 24)  # the z-scores at which the detail steps up
-MOST_COEFFICIENTS = 2000  # of one surface, over all classes
+EVIDENCE = (6, 12, 24)  # the z-scores at which a pair steps up through DETAILS
 CROWD = 0.001  # the chance that noise alone makes a crowd of a given size
 
 
@@ -47,19 +45,17 @@ class Screen:
     """One run's record of what has joined."""
 
     def __init__(self, problem: Problem, family: Family, grain: Grain) -> None:
-        self.problem, self.family, self.grain = problem, family, grain
+        self.problem, self.family, self._surfaces = problem, family, Surfaces(problem, grain)
         self.details: dict[Term, int] = {}  # the pairs so far, each with its place in DETAILS
         self.gaps: set[Term] = set()
         self.merits = np.zeros(len(problem.columns))
         self._prepared: dict[tuple[Term, int], Fitter] = {}
-        self._columns: dict[int, Sorted] = {}
-        self._sides: dict[tuple[int, int], Side] = {}
         self._groups: dict[int, np.ndarray] = {}
 
     def admit(self, m: int, g: np.ndarray, contest: Contest) -> list[Fitter]:
         """The entrants that join in round m, given its contest without them."""
         if self.problem.pairs is not None:
-            return [self._fitter(term, 1) for term in self.problem.pairs] if m == 1 else []
+            return [self._surfaces.fitter(term, 1) for term in self.problem.pairs] if m == 1 else []
         if m != 1 and m not in SCREEN_AT:
             return []
         for term, gain in zip(contest.terms, contest.gains / (contest.gains.max() or 1), strict=True):
@@ -69,7 +65,9 @@ class Screen:
         gaps = self._gaps(g)
         details = self._interacting(g, [fitter.term for fitter in gaps])
         # A pair that is turned away often applies again, and preparing it is costly.
-        self._prepared = {pair: self._prepared.get(pair) or self._fitter(*pair) for pair in details.items()}
+        self._prepared = {
+            pair: self._prepared.get(pair) or self._surfaces.fitter(*pair) for pair in details.items()
+        }
         newcomers = [*self._prepared.values(), *gaps]
         if newcomers:
             contends = LeastSquares(self.problem, newcomers).contest(g).gains > CONTENDS * contest.gains.max()
@@ -128,24 +126,6 @@ class Screen:
     @cached_property
     def _sample(self) -> np.ndarray:
         return np.sort(np.random.default_rng(0).permutation(len(self.problem.weights))[:MOST_ROWS])
-
-    def _fitter(self, term: Term, detail: int) -> Fitter:
-        hats, shapes = DETAILS[detail]
-        hats = min(hats, int((MOST_COEFFICIENTS / self.problem.outputs) ** 0.5))
-        a, b = (self._side(j, hats) for j in term)
-        if a.basis.size <= hats // 2:  # beside an input of few values there is room for more
-            b = self._side(term[1], 2 * hats)
-        elif b.basis.size <= hats // 2:
-            a = self._side(term[0], 2 * hats)
-        df = 3.3 * (self.problem.size / 2500) ** 0.3  # tuned in benchmarks/accuracy.py
-        return pair_fitter(self.problem, a, b, max(df, 1.5), shapes)
-
-    def _side(self, j: int, functions: int) -> Side:
-        if j not in self._columns:
-            self._columns[j] = Sorted.of(self.problem.x[j], self.problem.weights)
-        if (j, functions) not in self._sides:
-            self._sides[j, functions] = Side.of(self.problem, j, self._columns[j], functions, self.grain)
-        return self._sides[j, functions]
 
     def _grouped(self, j: int) -> np.ndarray:
         if j not in self._groups:

@@ -16,6 +16,7 @@ from gbviz.boosting.terms.sides import Side
 from gbviz.boosting.terms.smoother import from_prior
 from gbviz.boosting.terms.weak import Design, OnBasis, Shape
 
+MOST_FUNCTIONS = 64  # of a side, in a model file
 APART = 0.02  # of the weight is spread as if the inputs were unrelated, so that twins share a margin evenly
 
 
@@ -53,7 +54,7 @@ class Product:
     def from_record(cls, record: dict[str, Any], earlier: list[Any]) -> Self:
         first, second = (earlier[index(at, 0, len(earlier))] for at in record["product_of"])
         require(first.input < second.input and max(first.degree, second.degree) <= 1)
-        require(not (first.look_back or second.look_back) and max(first.size, second.size) <= 64)
+        require(not (first.look_back or second.look_back) and max(first.size, second.size) <= MOST_FUNCTIONS)
         average = numbers(record["average"], (first.size, second.size), 2)
         require(min(part.min() for part in (average, first.average, second.average)) >= -1e-12)
         return cls(first, second, average)

@@ -137,3 +137,17 @@ def test_one_surprise_among_certain_rows_is_no_interaction():
     y[np.flatnonzero(certain)[0]] = 1
     g, curvature = (y - chances)[None], (chances * (1 - chances))[None]
     assert interactions(groups, g, curvature, np.ones(4000), 0.0)[0][0] > 0.01
+
+
+@pytest.mark.parametrize("shops", [40, 70])
+def test_each_of_many_shops_gets_its_own_slope(shops, tmp_path):
+    rng = np.random.default_rng(0)
+    shop, price, slopes = rng.integers(0, shops, 3000), rng.uniform(-2, 2, 3000), rng.normal(size=shops)
+    names = np.array([f"Shop {k}" for k in range(shops)], object)
+    table = pd.DataFrame({"Shop": names[shop], "Price": price})
+    table["y"] = slopes[shop] * price + rng.normal(0, 0.5, 3000)
+    table.loc[:9, "Shop"] = None
+    gbviz.fit(table, "y", rounds=100).save(tmp_path / "model.json")
+    model = gbviz.load(tmp_path / "model.json")
+    low, high = (model.predict(pd.DataFrame({"Shop": names, "Price": at})) for at in (-1.5, 1.5))
+    assert (np.abs((high - low) / 3 - slopes) < 0.3).sum() >= 0.9 * min(shops, 62)
