@@ -132,9 +132,8 @@ def _surface(animation: Animation) -> Chart:
         traces.append(_true_boundary(animation, picture))
     chart = figure(traces, *picture.axes({}))
     chart["layout"]["margin"]["r"] = 60 if "colorbar" in marker else 12
-    return Chart(
-        chart, f"Dots are the data, shading the model: {shading.note}.{animation.sample_note}", "Surface"
-    )
+    note = f"Dots are the data, shading the model: {shading.note}.{picture.caveat}{animation.sample_note}"
+    return Chart(chart, note, "Surface")
 
 
 def _true_boundary(animation: Animation, picture: Surface) -> Trace:

@@ -52,6 +52,11 @@ class FeatureAxis:
         margin = self.slot * (0.5 if feature.is_category else 0.25)
         self.limits = self.low - margin, self.high + (1.5 * self.slot if self.has_missing else margin)
 
+    @property
+    def slots(self) -> int:
+        """For a category's levels and its missing values. A number has none."""
+        return len(self.feature.levels) + self.has_missing if self.feature.is_category else 0
+
     def draw_only_at(self, values: np.ndarray) -> None:
         if len(shown := values[(values >= self.low) & (values <= self.high)]):
             self.curve, self.grid = shown, np.concatenate([shown, self.marks])
@@ -77,7 +82,7 @@ class FeatureAxis:
     def cells(self, count: int) -> tuple[np.ndarray, np.ndarray]:
         """The centres of equal cells that cover the axis, and the value that each stands for."""
         low, high = self.limits
-        count = round(high - low) if self.feature.is_category and high - low <= count else count
+        count = min(count, self.slots or count)
         centres = low + (np.arange(count) + 0.5) * (high - low) / count
         values = centres.round().clip(0, max(self.high, 0)) if self.feature.is_category else centres
         return centres, np.where(self.has_missing & (centres > self.high + self.slot / 2), np.nan, values)

@@ -114,7 +114,9 @@ def _note(drivers: Drivers, sketch: Sketch) -> str:
     term = sketch.term
     notes = [] if drivers.strength(term) else ["Not used by the model."]
     if len(term) > 1:
-        notes.append(f"Both together, by {drivers.data.inputs[drivers.read_as(term)[1]].name}.")
+        by, shown = drivers.data.inputs[drivers.read_as(term)[1]], len(sketch.curves)
+        which = f": the commonest {shown} of {len(by.levels):,}" if shown < len(by.levels) else ""
+        notes.append(f"Both together, by {by.name}{which}.")
         if label := task_of(drivers.model).in_focus.name:
             notes.append(f"For “{label}”.")
     elif twins := drivers.moving_with(term):

@@ -11,6 +11,7 @@ import numpy as np
 
 from gbviz.analysis.run import Run
 from gbviz.boosting.problem import Term
+from gbviz.boosting.terms.pairs import MOST_FUNCTIONS
 from gbviz.present.axes import FeatureAxis, feature_axis
 from gbviz.present.tasks import task_of
 from gbviz.present.tasks.task import Task
@@ -27,6 +28,7 @@ from gbviz.present.theme import (
 from gbviz.present.words import value_of
 
 MOST_LEVEL_CURVES = 5
+FEWEST_CELLS = 4  # along a number
 
 
 class Picture(ABC):
@@ -169,9 +171,11 @@ class Surface(Picture):
     def __init__(self, task: Task, term: Term, x: FeatureAxis, y: FeatureAxis, cells: int) -> None:
         super().__init__(task, term, x)
         self.y = y
-        (self.x_centres, across), (self.y_centres, up) = x.cells(cells), y.cells(cells)
+        wide, high = _cell_counts(x, y, cells)
+        (self.x_centres, across), (self.y_centres, up) = x.cells(wide), y.cells(high)
         self.grid = np.array([part.ravel() for part in np.meshgrid(across, up)])
-        self.note = f"Blue is up, orange is down.{self.whose}"
+        self.caveat = " Each band shows one of its levels." if x.slots > wide or y.slots > high else ""
+        self.note = f"Blue is up, orange is down.{self.whose}{self.caveat}"
 
     def axes(self, y: dict[str, Any], titled: bool = True) -> tuple[dict[str, Any], dict[str, Any]]:
         plain = {"showgrid": not titled, "showticklabels": True}  # an empty tile still looks like a chart
@@ -201,6 +205,13 @@ class Surface(Picture):
     def residuals(self, rows: np.ndarray, g: dict[int, Any], reach: float) -> list[Trace]:
         marker = two_colour_dots(g[self.outputs[0].k], (-reach, reach))
         return [self.dots(rows, marker, dot_size(rows.shape[1]) - 0.5)]
+
+
+def _cell_counts(x: FeatureAxis, y: FeatureAxis, cells: int) -> tuple[int, int]:
+    """A cell for each level if there is room, since neighbouring levels are not alike. A number gives way."""
+    share = min(max(cells**2 // max(x.slots, y.slots, 1), FEWEST_CELLS), cells)
+    wide, high = x.slots or share, y.slots or share
+    return (wide, high) if wide * high <= max(cells**2, MOST_FUNCTIONS * FEWEST_CELLS) else (cells, cells)
 
 
 def picture_of(run: Run, term: Term, points: int = 96, most_levels: int | None = None) -> Picture:

@@ -7,6 +7,7 @@ from gbviz.analysis.drivers import Drivers
 from gbviz.present.effects import effect_panels, effects_caption, finding_panel, large_effect_panel
 from gbviz.present.importance import importance_panel
 from gbviz.present.level_order import natural_order
+from gbviz.present.pictures import picture_of
 from gbviz.present.tasks import task_of
 from gbviz.present.waterfall import LOWERS, RAISES, waterfall_panel
 from tests.present.results import assessed
@@ -174,3 +175,22 @@ def test_a_feature_that_no_training_row_has_is_still_drawn(mixed):
     drivers = Drivers(assessed(table, "Amount", features=["Age", "Late"], pairs=[("Age", "Late")], rounds=20))
     late, _ = effect_panels(drivers, [(1,), (0, 1)])
     assert late.charts[0].note == "Not used by the model."
+
+
+def many_shops(shops):
+    rng = np.random.default_rng(0)
+    shop, price = np.arange(1200) % shops, rng.uniform(-2, 2, 1200)
+    table = pd.DataFrame({"Shop": [f"Shop {k}" for k in shop], "Price": price, "y": shop % 2 * price})
+    return assessed(table, "y", pairs=[("Shop", "Price")], rounds=20)
+
+
+def test_a_pair_says_when_it_shows_only_some_levels():
+    [pair] = effect_panels(Drivers(many_shops(50)), [(0, 1)])
+    assert "by Shop: the commonest 4 of 50." in pair.charts[0].note
+
+
+@pytest.mark.parametrize(("shops", "points", "whole"), [(50, 96, True), (63, 24, True), (200, 24, False)])
+def test_a_surface_shades_each_level_by_its_own_value_or_says_that_it_cannot(shops, points, whole):
+    picture = picture_of(many_shops(shops).run, (0, 1), points)
+    assert (len(np.unique(picture.grid[0])) == shops) == whole == ("one of its levels" not in picture.note)
+    assert picture.width <= 13 * points
