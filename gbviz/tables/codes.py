@@ -1,10 +1,14 @@
-"""Digits that name something and measure nothing: postcodes, phone numbers, and codes such as 94E5."""
+"""Digits that name something and measure nothing: postcodes, phone numbers, store numbers, and 94E5."""
 
 import re
 
+import numpy as np
+
 from gbviz.tables.cells import Cells, sample
+from gbviz.tables.parsed import Parsed
 
 AS_CODES = "Kept as labels, being codes or phone numbers"
+AS_NUMBERED = "Taken for codes, so kept as labels"
 _ENDING = r"[ _.-]*(?:code|no|nr|number|nummer)?\.?$"
 # A column's name, and what all of its cells look like. Under "Mobile" there may as well be sales.
 _SORTS = (
@@ -16,6 +20,12 @@ _SORTS = (
     ("", r"(?:\+|00?)[1-9](?: ?\d){8,}"),
 )
 _LETTERED = r"\d{2,}E\d+"  # a program would write 9.4E+06
+# The whole name, and singular: "Stores" and "Distance to store" are amounts.
+_NUMBERED_THING = re.compile(
+    r"(?i)(?:store|shop|branch|outlet|dept|department|warehouse|plant|site|station|route|clinic|hospital|"
+    r"supplier|vendor|brand|category|segment|channel|region|zone|district|county|state|country|subject|"
+    r"filiale|tienda|magasin|门店)[ _.-]*(?P<numbered>id|no|nr|nbr|num|number|code|#|编号)?\.?"
+)
 
 
 def are_codes(cells: Cells, name: str) -> bool:
@@ -27,3 +37,16 @@ def are_codes(cells: Cells, name: str) -> bool:
     if all_like(r"\d+(?:E\d+)?") and any(re.fullmatch(_LETTERED, cell) for cell in seen):
         return True
     return any(all_like(cell) and re.search(named, name) for named, cell in _SORTS)
+
+
+def numbers_things(parsed: Parsed, name: str) -> bool:
+    """Such as Store 1 to 45, where store 7 is no more like store 8 than like any other."""
+    named = _NUMBERED_THING.fullmatch(name.strip())
+    if not named or parsed.format.kind != "number" or parsed.format.unit:
+        return False
+    values = np.asarray(parsed.values, float)
+    distinct = np.unique(known := values[~np.isnan(values)])
+    if not 2 <= len(distinct) <= len(known) / 2 or (distinct % 1).any():
+        return False
+    # Under a bare "Store" there may as well be sales, but those leave gaps or start at 0.
+    return bool(named["numbered"] or (distinct[0] >= 1 and np.ptp(distinct) < 3 * len(distinct)))

@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Callable, Collection, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from numbers import Integral
 
@@ -11,6 +11,7 @@ import pandas as pd
 
 from gbviz.errors import InputError
 from gbviz.tables.cells import Cells
+from gbviz.tables.codes import AS_NUMBERED, numbers_things
 from gbviz.tables.columns import OTHER_UNIT, cells_of, parse_cells, parse_series, without_codes
 from gbviz.tables.encodings import ENCODINGS, Assumption
 from gbviz.tables.formats import ColumnFormat, store_formats
@@ -188,7 +189,15 @@ def _typed(
             return parse_cells(column.without(fillers), format, name)
         return without_codes(parse_series(column, format), format.missing)
 
-    return settle({name: parse(name, format) for name, format in told.items()}, told, found.separator, parse)
+    def first_reading(name: str, format: ColumnFormat) -> Parsed:
+        parsed = parse(name, format)
+        if format.kind is None and numbers_things(parsed, name):
+            labels = parse(name, replace(format, kind="category"))
+            return replace(labels, remarks={AS_NUMBERED: ""} | labels.remarks)
+        return parsed
+
+    first = {name: first_reading(name, format) for name, format in told.items()}
+    return settle(first, told, found.separator, parse)
 
 
 def _check_rows(**options: object) -> None:

@@ -1,0 +1,62 @@
+"""Whole numbers that only tell stores, regions and the like apart."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import gbviz
+from gbviz.tables.export import to_xlsx
+
+FORMS = {
+    "csv": lambda table: table.to_csv(index=False).encode(),
+    "xlsx": to_xlsx,
+    "parquet": lambda table: table.to_parquet(),
+}
+
+
+def read_back(name, numbers, form="csv", **options):
+    table = pd.DataFrame({name: np.tile(numbers, 4), "Sales": np.arange(4 * len(numbers)) + 0.5})
+    return gbviz.read_table(FORMS[form](table), **options)[name]
+
+
+@pytest.mark.parametrize("form", FORMS)
+@pytest.mark.parametrize(
+    ("name", "numbers"),
+    [("Store", [1, 2, 3, 5]), ("DEPT", [101, 102, 104]), ("store_nbr", [0, 17, 940]), ("Region ID", [3, 70])],
+)
+def test_numbered_things_are_labels(name, numbers, form):
+    assert read_back(name, numbers, form).tolist() == [str(number) for number in numbers] * 4
+
+
+def test_a_gap_among_them_stays_missing():
+    stores = read_back("Store", [1, 2, np.nan])
+    assert (list(stores.cat.categories), stores.isna().sum()) == (["1", "2"], 4)
+
+
+@pytest.mark.parametrize(
+    ("name", "numbers"),
+    [
+        ("Stores", [1, 2, 3]),
+        ("Distance to store", [1, 2, 3]),
+        ("Store", [120, 350, 980]),
+        ("Store", [1.5, 2, 3]),
+        ("Hospital", [0, 1, 2]),
+    ],
+)
+def test_counts_and_amounts_stay_numbers(name, numbers):
+    assert read_back(name, numbers).tolist() == numbers * 4
+
+
+def test_they_can_be_told_to_be_numbers():
+    assert read_back("Store", [1, 2, 3], formats={"Store": gbviz.ColumnFormat("number")}).sum() == 24
+
+
+def test_each_numbered_store_gets_its_own_level_however_new_rows_are_read():
+    rng = np.random.default_rng(0)
+    store, levels = np.arange(2000) % 100, rng.normal(size=100)
+    sales = pd.DataFrame({"Store": store + 1, "Sales": levels[store] + rng.normal(0, 0.2, 2000)})
+    read = gbviz.read_table(FORMS["csv"](sales))
+    model, as_numbers = (gbviz.fit(table, "Sales", rounds=100) for table in (read, sales))
+    np.testing.assert_allclose(model.predict(sales[:100]), levels, atol=0.2)
+    for either in (model, as_numbers):
+        np.testing.assert_array_equal(either.predict(read), either.predict(sales))
