@@ -63,12 +63,12 @@ class Guesses:
         )
         are_elsewhere = spec.features and not set(spec.features) & set(columns)
         wanted = set(facts.usable if spec.features is None or are_elsewhere else spec.features)
-        features = tuple(name for name in columns if name in wanted - {target, weights, groups})
+        features = tuple(name for name in columns if name in wanted and name not in (target, weights, groups))
         positive, pairs = None, spec.pairs
         if FAMILIES[loss].for_classes and facts.classes:
             positive = spec.positive if spec.positive in facts.classes else facts.classes[0]
         if isinstance(pairs, tuple):
-            pairs = tuple(pair for pair in pairs if set(pair) <= set(features))
+            pairs = tuple(filter(set(features).issuperset, pairs))
         numbers = [
             name for name in spec.monotone if name in features and kind_of(self.table[name]) == "number"
         ]
