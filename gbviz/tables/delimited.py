@@ -78,7 +78,7 @@ def _split(text: bytes, delimiter: str, rows: int) -> Grid:
     if odd:
         positions = np.array([row.number - 1 for row in odd])
         widths[positions] = [row.actual_columns for row in odd]
-        width = int(widths.max())
+        width = int(widths.max(initial=usual))  # a stray quote can leave no row of the usual width
         check_room(len(widths), width)
         padded = "".join(f"{row.text}{delimiter * (width - row.actual_columns)}\n" for row in odd)
         others = _parse(padded.encode(), delimiter, width, [])

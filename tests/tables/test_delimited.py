@@ -111,6 +111,10 @@ def test_words_around_a_short_table_do_not_outvote_its_tabs():
     assert columns(text) == {"Unit cost": [1.5, 2.5], "Shop name": ["North", "South"]}
 
 
+def test_stray_quotes_that_leave_no_row_of_the_usual_width():
+    assert read(b'"Un  t cost a";"b"\n"a,b";"31 an20;"Unit "cost b"\n"a,b";"31 an  ', separator=" ")
+
+
 def test_a_given_separator_wins():
     assert columns("a,b;c\nx,y;z\n", separator=",") == {"a": ["x"], "b;c": ["y;z"]}
 
