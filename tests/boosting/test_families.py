@@ -3,7 +3,7 @@ import pytest
 from scipy.optimize import minimize, minimize_scalar
 from sklearn.metrics import log_loss
 
-from gbviz.boosting.families import FAMILIES, Absolute, Logistic, Multinomial
+from gbviz.boosting.families import FAMILIES, Absolute, Huber, Logistic, Multinomial
 from gbviz.boosting.families.family import MAX_LINK_MOVE
 from gbviz.boosting.kernels import exponentials
 from gbviz.boosting.problem import weighted_quantile
@@ -71,6 +71,16 @@ def test_multinomial_error_matches_scikit_learn():
     np.testing.assert_allclose(Multinomial().predict(f), chances)
     expected = log_loss(codes, chances.T, sample_weight=w)
     assert Multinomial().error(Multinomial.encode(codes, 0, 4), f, w) == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("delta", [1e-4, 0.3, 1.5, 50])
+def test_huber_noise_matches_the_scatter_of_its_estimates(delta):
+    family, w = Huber(delta), np.ones(200)
+    samples = np.random.default_rng(0).normal(size=(400, 1, len(w)))
+    scatter = np.std([family.best_constant(y, w) for y in samples]) * len(w) ** 0.5
+    noises = [family.score_noise(y, np.zeros_like(y), w) for y in samples]
+    assert np.median(noises) == pytest.approx(scatter, rel=0.15)
+    assert np.max(noises) < 2 * scatter
 
 
 def test_only_a_tied_target_has_its_corner_rounded():

@@ -100,6 +100,13 @@ class Huber(Family):
     def curvature(self, y: np.ndarray, g: np.ndarray) -> np.ndarray:
         return (np.abs(g) < self.delta).astype(float)
 
+    def score_noise(self, y: np.ndarray, f: np.ndarray, w: np.ndarray) -> np.ndarray:
+        """Few misses, or none, may lie within delta. Their share is then judged from the nearer half."""
+        misses = np.abs(y[0] - f[0])
+        reach = max(self.delta, float(weighted_quantile(misses, w, 0.5)))
+        within = np.average(misses <= reach, weights=w) * self.delta / reach
+        return np.sqrt(np.average(self.gradient(y, f) ** 2, axis=1, weights=w)) / within
+
     def best_constant(self, y: np.ndarray, w: np.ndarray) -> np.ndarray:
         f = np.full(y.shape, weighted_quantile(y[0], w, 0.5))
         g = self.gradient(y, f)
