@@ -1,8 +1,9 @@
 PYTHON ?= python3
 # One more than two cores, since browser tests spend a third of their time waiting for the page to settle.
 WORKERS ?= 3
+NODE := $(shell cat .node-version)
 BIN := .venv/bin
-BIOME := npx --yes @biomejs/biome@2.6.12
+BIOME := npx --yes @biomejs/biome@2.6.13
 ONE_THREAD := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1
 # Each worker takes an unbroken stretch of the tests, so it starts a server and a browser only once, and a
 # worker that has finished takes over the end of another's stretch.
@@ -20,7 +21,7 @@ test: .venv/test browser desktop
 	$(PYTEST)
 
 # Installs a wheel and a git URL into clean environments made with $(PYTHON), and runs the app from each.
-# Also resolves the requirements for other systems, and runs the kernels on the oldest Numba.
+# Also resolves the requirements for other systems, and runs the kernels on an Intel Mac's Numba.
 test-install: .venv/test browser
 	INSTALL_PYTHON=$(PYTHON) $(PYTEST) tests/browser/installing.py
 
@@ -64,8 +65,8 @@ desktop:
 	|| echo "The tests on a virtual screen will fail. On Debian, run: sudo apt-get install $(DESKTOP)"
 
 node:
-	command -v npx || $(call apt,--no-install-recommends nodejs npm) \
-	|| { echo "The JavaScript checks need Node.js. Install it, with npm."; false; }
+	node --eval 'process.exit(+(parseInt(process.versions.node) < $(NODE)))' \
+	|| { echo "The JavaScript checks need Node.js $(NODE) or later, with npm."; false; }
 
 .venv/app: requirements.txt pyproject.toml
 	$(PYTHON) -m venv .venv || { $(call apt,python3-venv) && $(PYTHON) -m venv .venv; }

@@ -106,7 +106,9 @@ def _best_quarters(
     w: np.ndarray,
     ranked_by: tuple[np.ndarray | None, ...] = (None, None),
 ) -> tuple[Condition, Condition] | None:
-    (a_bins, a_subsets, a_members), (b_bins, b_subsets, b_members) = map(_candidates, columns, ranked_by)
+    (a_bins, a_subsets, a_members), (b_bins, b_subsets, b_members) = map(
+        _candidates, columns, ranked_by, strict=True
+    )
     shape = a_members.shape[1], b_members.shape[1]
 
     def quarters(by: np.ndarray | None) -> np.ndarray:

@@ -71,13 +71,15 @@ class Drivers:
             # Among many features some would pass by luck, so the bar rises with their number.
             stands_out = found.rises > ndtri(1 - LUCKY_FEATURES / len(groups)) * found.standard_errors
             real = found.real & stands_out & (not self.assessment.lacks_skill)
-            drivers = map(Driver, groups, found.rises, found.standard_errors, real)
+            drivers = map(Driver, groups, found.rises, found.standard_errors, real, strict=True)
         else:
             shares = np.zeros(len(self.data.features))
             for term, removed in error_removed(self.model, np.array([self.m])).items():
                 np.add.at(shares, self.sources(term), removed[0] / len(term))
             totals = [shares[group].sum() for group in groups]
-            drivers = map(Driver, groups, totals, np.full(len(groups), np.nan), np.array(totals) > 0)
+            drivers = map(
+                Driver, groups, totals, np.full(len(groups), np.nan), np.array(totals) > 0, strict=True
+            )
         return sorted(drivers, key=lambda driver: (not driver.is_real, -driver.importance))
 
     @cached_property

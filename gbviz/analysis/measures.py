@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-Measure = Callable[[np.ndarray, np.ndarray, np.ndarray], float]
+type Measure = Callable[[np.ndarray, np.ndarray, np.ndarray], float]
 
 
 def _ratio(top: float, bottom: float) -> float:

@@ -84,7 +84,7 @@ class Run:
         self.judged = True
         return True
 
-    def snapshot(self) -> "Run":
+    def snapshot(self) -> Run:
         """The run as it stands, to be read while another thread goes on fitting."""
         if self.judged:
             return self

@@ -115,7 +115,7 @@ def _cells(table: np.ndarray, curvature: float, noise: float) -> tuple[np.ndarra
                 dispersion = max(dispersion, table[a, b, NOISE] / own / SURPRISE)
                 moves[a, b], precisions[a, b] = table[a, b, PULL] / own, own / dispersion
                 filled[0, a], filled[1, b], cells = 1, 1, cells + 1
-    return moves, precisions, cells, filled.sum()
+    return moves, precisions, cells, int(filled.sum())
 
 
 @kernel

@@ -47,21 +47,21 @@ class Lineup:
     def groups(self) -> list[Entrants]:
         return [*self.singles, self.pairs] if self.pairs else self.singles
 
-    def joined_by(self, newcomers: list[Fitter]) -> "Lineup":
+    def joined_by(self, newcomers: list[Fitter]) -> Lineup:
         """A newcomer takes the place of an earlier, coarser entrant for the same term."""
         current = zip(self.pairs.fitters, self.pairs.smoothers, strict=True) if self.pairs else ()
         earlier = [fitter.with_smoother(smoother) for fitter, smoother in current]
         fitters = {(one.term, one.kind): one for one in [*earlier, *newcomers]}
         return Lineup(self.problem, self.singles, LeastSquares(self.problem, list(fitters.values())))
 
-    def loosened(self) -> "Lineup":
+    def loosened(self) -> Lineup:
         singles = [group.loosened(LOOSENING) for group in self.singles]
         return Lineup(self.problem, singles, self.pairs and self.pairs.loosened(LOOSENING))
 
     def contest(self, g: np.ndarray) -> Contest:
         return _together([group.contest(g) for group in self.groups])
 
-    def follower(self, earlier: "Followers | None" = None) -> "Followers":
+    def follower(self, earlier: Followers | None = None) -> Followers:
         """Holds the contests of one run, going on from those of an `earlier` lineup."""
         pairs = zip_longest(self.groups, earlier.by_group if earlier else [])
         return Followers([group.follower(before) for group, before in pairs])

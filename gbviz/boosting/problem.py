@@ -7,7 +7,7 @@ from typing import Any, Self
 import numpy as np
 
 UNSEEN = 65_535  # the code of a level that no training row had
-Term = tuple[int, ...]  # the one or two inputs that an entrant in the contest reads
+type Term = tuple[int, ...]  # the one or two inputs that an entrant in the contest reads
 
 
 @dataclass(frozen=True)

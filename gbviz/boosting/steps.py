@@ -10,7 +10,7 @@ from gbviz.boosting.problem import Problem
 from gbviz.boosting.settings import Settings
 
 # (m, f, h, g) -> step_m, or 0 when h gives no real descent
-StepRule = Callable[[int, np.ndarray, np.ndarray, np.ndarray], float]
+type StepRule = Callable[[int, np.ndarray, np.ndarray, np.ndarray], float]
 
 
 def step_rule(problem: Problem, family: Family, settings: Settings) -> StepRule:

@@ -6,20 +6,17 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from functools import cache
-from typing import TypeVar
 
 from threadpoolctl import ThreadpoolController
 
 LONG_COLUMN = 20_000  # rows; on shorter ones, threads mostly wait for Python's lock
 
-T = TypeVar("T")
-
 
 def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return os.process_cpu_count() or 1
 
 
-def for_each_input(work: Callable[[int], T], inputs: Sequence[int], rows: int) -> list[T]:
+def for_each_input[T](work: Callable[[int], T], inputs: Sequence[int], rows: int) -> list[T]:
     """Side by side, if the columns are long."""
     if rows < LONG_COLUMN or cores() == 1:
         return [work(j) for j in inputs]

@@ -6,7 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-Truth = Callable[[pd.DataFrame], pd.Series]  # the mean of a number, or a margin that is positive for "yes"
+type Truth = Callable[
+    [pd.DataFrame], pd.Series
+]  # the mean of a number, or a margin that is positive for "yes"
 
 
 @dataclass(frozen=True)

@@ -31,7 +31,7 @@ class Tested(NamedTuple):
     errors: list[float]
 
     @classmethod
-    def on(cls, held_out: np.ndarray, ensemble: Ensemble, problem: Problem, family: Family) -> "Tested":
+    def on(cls, held_out: np.ndarray, ensemble: Ensemble, problem: Problem, family: Family) -> Tested:
         rows = np.flatnonzero(held_out)
         x, y, weights = (part.take(rows, axis=-1) for part in (problem.x, problem.y, problem.weights))
         shares = weights / weights.sum()
@@ -62,7 +62,7 @@ class Evidence:
             for k in range(len(ensembles))
         ]
 
-    def at(self, m: int | None) -> "AtRound":
+    def at(self, m: int | None) -> AtRound:
         """None is the best round."""
         return AtRound(self, self.best_round if m is None else m)
 

@@ -19,7 +19,7 @@ class _Work:
     goal: int = 0
     finished: bool = False
 
-    def advance(self, active: list["_Work"]) -> None:
+    def advance(self, active: list[_Work]) -> None:
         """Goes on until all that are active have reached their goals, so that no thread stands idle."""
         for _ in self.rounds:
             self.done += 1

@@ -106,7 +106,7 @@ def read(path: str | os.PathLike[str]) -> bytes:
 def from_json(text: bytes | str) -> ModelParts:
     try:
         record = json.loads(text)
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         record = None
     if not isinstance(record, dict) or record.get("format") != FORMAT:
         raise InputError("This is not a gbviz model file, or it was cut short. Save the model again.")

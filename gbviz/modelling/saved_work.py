@@ -58,7 +58,7 @@ def from_bytes(data: bytes) -> Work:
             return _work_in(archive)
     except InputError:
         raise
-    except (zipfile.BadZipFile, zlib.error, EOFError, LookupError, RuntimeError, TypeError, ValueError):
+    except zipfile.BadZipFile, zlib.error, EOFError, LookupError, RuntimeError, TypeError, ValueError:
         raise InputError(
             "This saved work is damaged or cut short. Use another copy, or save it again from Share."
         ) from None

@@ -106,7 +106,7 @@ class Spec:
             spec = cls(**{**record, "reading": reading | {"formats": formats}, "settings": settings})
             if spec._has_sound_roles():
                 return spec
-        except (AttributeError, KeyError, TypeError):
+        except AttributeError, KeyError, TypeError:
             pass
         raise InputError("The description of the run is damaged.")
 

@@ -38,7 +38,7 @@ class Frames:
         if far is not None:
             self.codes[far] = GAP
 
-    def view(self, lag: int = 0) -> "Moving":
+    def view(self, lag: int = 0) -> Moving:
         return Moving(self, 0, self.codes.shape[1], lag)
 
 
@@ -52,11 +52,11 @@ class Moving:
     lag: int = 0  # rounds behind the current one
     across: int | None = None  # the row length, for a heatmap
 
-    def reshape(self, rows: int, across: int) -> "Moving":
+    def reshape(self, rows: int, across: int) -> Moving:
         """Into as many rows as it takes, like an array's."""
         return replace(self, across=across)
 
-    def __getitem__(self, part: slice) -> "Moving":
+    def __getitem__(self, part: slice) -> Moving:
         start, stop, _ = part.indices(self.stop - self.start)
         return replace(self, start=self.start + start, stop=self.start + stop)
 

@@ -131,7 +131,7 @@ def _density(along: FeatureAxis, values: np.ndarray) -> Trace:
     centres, rows = np.unique(positions, return_counts=True)
     if len(centres) > 40 or rows.min() < LEAST_OBSERVED:
         centres, rows = along.cells(36)[0], np.histogram(positions, 36, along.limits)[0]
-    bars = {"type": "bar", "x": along.plotted(centres), "y": rows / max(rows.max(), 1), "yaxis": "y2"}
+    bars = {"type": "bar", "x": along.plotted(centres), "y": rows / rows.max(initial=1), "yaxis": "y2"}
     return bars | {"width": (high - low) / 40, "marker": {"color": tint(DATA, 0.3)}, "hoverinfo": "skip"}
 
 

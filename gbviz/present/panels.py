@@ -23,14 +23,14 @@ class Branch:
     rows: str
     value: str  # of a leaf
     colour: str
-    branches: list["Branch"]
+    branches: list[Branch]
 
 
 @dataclass
 class Tiles:
     """Small charts on one y scale, of which as many show as there is room for."""
 
-    tiles: list["Chart"]
+    tiles: list[Chart]
     key: list[Trace] = field(default_factory=list)  # traces for the panel's key
     lit: int | None = None  # the entrant to light; by default each round's winner
 

@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-Figure = dict[str, Any]
-Trace = dict[str, Any]
-Limits = tuple[float, float]
+type Figure = dict[str, Any]
+type Trace = dict[str, Any]
+type Limits = tuple[float, float]
 
 # Hues after Okabe and Ito, at a lightness that holds on both backgrounds.
 DATA = "#8b95a5"

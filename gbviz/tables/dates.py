@@ -146,7 +146,9 @@ def within_calendar(dates: np.ndarray) -> np.ndarray:
     """Databases write the years 1 and 9999 for "no date", and neither Python nor a chart can go past them."""
     days = dates.astype("datetime64[D]")
     inside = (days >= np.datetime64("0002-01-01")) & (days <= np.datetime64("9998-12-31"))
-    return np.where(inside, dates.astype(DATE_TYPE), _NO_DATE)
+    kept = np.full(len(dates), _NO_DATE, DATE_TYPE)
+    kept[inside] = dates[inside]  # the others may not fit its unit
+    return kept
 
 
 def _both_readings(text: pa.Array) -> tuple[np.ndarray, np.ndarray]:

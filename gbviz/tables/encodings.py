@@ -68,7 +68,7 @@ def decode(data: bytes, encoding: str | None) -> tuple[bytes, str, Assumption | 
         text = data if name == "utf-8" else decoded.encode()
     except UnicodeError:
         raise InputError(f"The file is not in the encoding {used}. Choose another encoding.") from None
-    except (LookupError, TypeError, ValueError):
+    except LookupError, TypeError, ValueError:
         raise InputError(f"There is no encoding {used!r}. Use one of {', '.join(ENCODINGS)}.") from None
     words = _words(data) if encoding is None and not name.startswith("utf") else ()
     return text.removeprefix(codecs.BOM_UTF8), name, Assumption(name, words) if words else None

@@ -11,7 +11,7 @@ from xml.etree import ElementTree
 from gbviz.tables.cells import Cells
 from gbviz.tables.percentages import Percentage
 
-Range = tuple[tuple[int, int], tuple[int, int]]  # the first and the last cell, each as (row, column)
+type Range = tuple[tuple[int, int], tuple[int, int]]  # the first and the last cell, each as (row, column)
 
 SWAPPED = "Day and month swapped back, where a spreadsheet took days for months (check them)"
 _TABLE = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
@@ -146,5 +146,5 @@ def sheet_xml(data: bytes, sheet: str) -> bytes:
             link = next(value for key, value in entry.items() if key.endswith("}id"))
             target = next(entry.attrib["Target"] for entry in links if entry.get("Id") == link)
             return archive.read(target[1:] if target.startswith("/") else f"xl/{target}")
-        except (KeyError, StopIteration, ElementTree.ParseError):
+        except KeyError, StopIteration, ElementTree.ParseError:
             return b""

@@ -8,7 +8,7 @@ from typing import BinaryIO, Literal, NoReturn
 from gbviz import limits
 from gbviz.errors import InputError
 
-Source = str | os.PathLike | bytes | BinaryIO
+type Source = str | os.PathLike | bytes | BinaryIO
 
 WAY_OUT = "Save the table as CSV, Excel (.xlsx) or Parquet."
 COPY_IT = "If there is a table in it, copy the table and paste it into a spreadsheet."

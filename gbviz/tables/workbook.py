@@ -133,7 +133,7 @@ def _check_span(sheet: bytes) -> None:
 def _damage_explained() -> Iterator[None]:
     try:
         yield
-    except (InputError, KeyboardInterrupt, SystemExit):
+    except InputError, KeyboardInterrupt, SystemExit:
         raise
     except calamine.PasswordError:
         raise InputError("The workbook is encrypted. Save a copy without a password.") from None

@@ -1,11 +1,9 @@
 """Results worth keeping between clicks. They are one visitor's, and go when the connection does."""
 
 from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 import streamlit as st
-
-T = TypeVar("T")
 
 
 @st.cache_resource(scope="session", show_spinner=False)
@@ -13,7 +11,7 @@ def _shelves() -> dict[str, list[tuple[object, Any]]]:
     return {}
 
 
-def remember(name: str, key: object, build: Callable[[], T], most: int = 1) -> T:
+def remember[T](name: str, key: object, build: Callable[[], T], most: int = 1) -> T:
     """The result of `build`, made again only for a new `key`. The latest `most` are kept under each name."""
     shelf = _shelves().setdefault(name, [])
     for k in range(len(shelf)):

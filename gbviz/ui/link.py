@@ -16,7 +16,7 @@ from gbviz.tables.formats import ColumnFormat
 from gbviz.ui.place import RESULT_VIEWS, Place
 from gbviz.ui.state import State
 
-Query = Mapping[str, list[str]]
+type Query = Mapping[str, list[str]]
 KINDS: tuple[Any, ...] = ("number", "date", "category")
 PICK = "pick."
 PLAIN_ROLES = ("target", "positive", "weights", "groups")

@@ -10,7 +10,7 @@ from streamlit.typing import UploadedFile
 from gbviz.modelling.spec import File
 from gbviz.ui.sessions import release_upload
 
-Store = Callable[[Any], object]
+type Store = Callable[[Any], object]
 
 
 def bound(widget: Callable[..., Any], label: str, key: str, value: Any, store: Store, **options: Any) -> None:

@@ -1,9 +1,9 @@
 """Slow, and needs a package index, so `make test-install` runs it and `make test` does not."""
 
 import os
-import re
 import subprocess
 import sys
+from itertools import product
 from pathlib import Path
 
 import pytest
@@ -13,12 +13,18 @@ from tests.browser.driver import Server
 ROOT = Path(__file__).parents[2]
 PYTHON = os.environ.get("INSTALL_PYTHON", sys.executable)
 UV = [sys.executable, "-m", "uv", "--quiet"]
+INTEL_MAC = "x86_64-apple-darwin"
 # Root may write anywhere until it gives up that right.
 AS_A_USER = ["setpriv", "--bounding-set=-dac_override", "--inh-caps=-all"] if os.getuid() == 0 else []
 
 
 def run(*command, **options):
     return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True, **options).stdout
+
+
+def resolved(system, python, *options):
+    command = [*UV, "pip", "compile", ROOT / "requirements.txt", "--no-header", "--no-annotate", *options]
+    return run(*command, "--python-platform", system, "--python-version", python).split()
 
 
 def do_the_main_job(visit, server):
@@ -56,26 +62,26 @@ def test_an_install_from_git_works(visit, tmp_path):
     assert list(tmp_path.rglob("*.nbi"))
 
 
-@pytest.mark.parametrize("python", ["3.11", "3.13"])
 @pytest.mark.parametrize(
-    "system",
-    ["x86_64-pc-windows-msvc", "x86_64-apple-darwin", "aarch64-apple-darwin", "x86_64-manylinux_2_28"],
+    ("system", "python"),
+    [
+        *product(
+            ["x86_64-pc-windows-msvc", "aarch64-apple-darwin", "x86_64-manylinux_2_28"], ["3.14", "3.15"]
+        ),
+        (INTEL_MAC, "3.14"),
+    ],
 )
 def test_the_newest_requirements_have_wheels(system, python):
     """pip takes the newest version even if it must be built, so asking for wheels must change nothing."""
-    resolve = [*UV, "pip", "compile", ROOT / "requirements.txt", "--no-header", "--no-annotate"]
-    resolve += ["--python-platform", system, "--python-version", python]
-    newest = run(*resolve)
-    assert "llvmlite==" in newest
-    assert run(*resolve, "--only-binary", ":all:") == newest
+    newest = resolved(system, python)
+    assert any(pin.startswith("llvmlite==") for pin in newest)
+    assert resolved(system, python, "--only-binary", ":all:") == newest
 
 
-def test_the_kernels_work_on_the_oldest_numba(tmp_path):
-    [oldest] = re.findall(r"^numba>=(\S+)", (ROOT / "requirements.txt").read_text(), re.MULTILINE)
+def test_the_kernels_work_on_the_versions_that_an_intel_mac_gets(tmp_path):
     python = tmp_path / "env/bin/python"
     run(*UV, "venv", "--python", sys.executable, tmp_path / "env")
-    packages = ["-r", ROOT / "requirements.txt", f"numba=={oldest}", "pytest", "scikit-learn"]
-    run(*UV, "pip", "install", "--python", python, *packages)
+    run(*UV, "pip", "install", "--python", python, *resolved(INTEL_MAC, "3.14"), "pytest", "scikit-learn")
     tests = ["tests/boosting", "tests/modelling/test_training.py", "tests/present/test_narration.py"]
     env = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path / "cache")}
     subprocess.run([python, "-m", "pytest", "-q", *tests], check=True, cwd=ROOT, env=env)

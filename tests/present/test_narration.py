@@ -136,7 +136,8 @@ def test_says_when_a_round_changes_nothing_that_matters():
 
 
 def test_says_when_held_out_error_rises(mixed, options_for):
-    run = judged(mixed, **options_for(learner="tree", depth=6, rounds=100, learning_rate=0.5, validation=0.3))
+    noisy = mixed.assign(Amount=mixed.Amount + np.random.default_rng(0).normal(size=len(mixed)))
+    run = judged(noisy, **options_for(learner="tree", depth=3, rounds=100, learning_rate=0.5, validation=0.3))
     best, told = run.model.best_round, sentences(run)
     assert "best round" in told[best]
     assert f"has risen since round {best}: the model is overfitting" in told[-1]

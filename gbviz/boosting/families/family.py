@@ -14,7 +14,7 @@ from gbviz.boosting.problem import weighted_quantile
 from gbviz.boosting.settings import Settings
 
 MAX_LINK_MOVE = 20.0  # cap on the root mean square of r h: separable classes would send r to infinity
-Task = Literal["number", "amount", "two classes", "several classes"]  # an amount's effects multiply
+type Task = Literal["number", "amount", "two classes", "several classes"]  # an amount's effects multiply
 
 
 def spread(y: np.ndarray, w: np.ndarray) -> float:

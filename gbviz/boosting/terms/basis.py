@@ -19,7 +19,7 @@ from gbviz.boosting.terms.weak import Design
 POWERS = 6  # enough for degree 5
 MOST_PIECES = 400
 DAMPING = 2.0
-Located = tuple[np.ndarray, np.ndarray]  # each value's piece, and its position from 0 to 1 along it
+type Located = tuple[np.ndarray, np.ndarray]  # each value's piece, and its position from 0 to 1 along it
 
 
 class Pieces(NamedTuple):

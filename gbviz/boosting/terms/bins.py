@@ -19,7 +19,7 @@ class Sorted(NamedTuple):
     ranks: np.ndarray  # (rows,) where each row's value is; one past the end if it is missing
 
     @classmethod
-    def of(cls, x: np.ndarray, weights: np.ndarray) -> "Sorted":
+    def of(cls, x: np.ndarray, weights: np.ndarray) -> Sorted:
         order = np.argsort(np.where(np.isnan(x), np.inf, x))  # NaN would take NumPy off its fast sort
         return cls(*_distinct(x, weights, order))
 

@@ -15,7 +15,7 @@ class Condition(NamedTuple):
     levels: frozenset[int] | None = None
     missing: bool = False
 
-    def __and__(self, other: "Condition") -> "Condition":
+    def __and__(self, other: Condition) -> Condition:
         levels = self.levels & other.levels if self.levels is not None and other.levels is not None else None
         low, high = max(self.low, other.low), min(self.high, other.high)
         return Condition(self.j, low, high, levels, self.missing and other.missing)

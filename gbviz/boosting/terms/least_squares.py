@@ -43,7 +43,7 @@ class Fitter:
     def size(self) -> int:
         return self.smoother.directions.shape[-1]
 
-    def with_smoother(self, smoother: Smoother) -> "Fitter":
+    def with_smoother(self, smoother: Smoother) -> Fitter:
         return self if smoother is self.smoother else replace(self, smoother=smoother)
 
     @cached_property
@@ -93,7 +93,7 @@ class LeastSquares(Entrants):
         self.smoothers, self.scorers = smoothers, np.concatenate([scorer.ravel() for scorer in scorers])
         self.ranks = np.array([len(scorer) if scorer.ndim == 2 else -1 for scorer in scorers])
 
-    def loosened(self, factor: float) -> "LeastSquares":
+    def loosened(self, factor: float) -> LeastSquares:
         looser = copy(self)
         if self.loosens:
             looser._use([smoother.loosened(factor) for smoother in self.smoothers])

@@ -18,7 +18,7 @@ class Smoother(NamedTuple):
     directions: np.ndarray
     kept: np.ndarray  # the eigenvalues of the smoother matrix S
 
-    def loosened(self, factor: float) -> "Smoother":
+    def loosened(self, factor: float) -> Smoother:
         """With the penalty's weight divided by `factor`."""
         return Smoother(self.directions, factor * self.kept / (1 + (factor - 1) * self.kept))
 

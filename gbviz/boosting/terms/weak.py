@@ -74,7 +74,7 @@ class Weak:
         raise NotImplementedError
 
     @classmethod
-    def from_record(cls, record: dict[str, Any], shape: "Shape") -> Self:
+    def from_record(cls, record: dict[str, Any], shape: Shape) -> Self:
         """Checks every index, since compiled code does not."""
         raise NotImplementedError
 
@@ -133,7 +133,7 @@ class Contest(NamedTuple):
         return weak, weak.values(rows)
 
 
-Follower = Callable[[np.ndarray, Shift | None], Contest]
+type Follower = Callable[[np.ndarray, Shift | None], Contest]
 
 
 class Entrants:
@@ -142,7 +142,7 @@ class Entrants:
     def contest(self, g: np.ndarray) -> Contest:
         raise NotImplementedError
 
-    def loosened(self, factor: float) -> "Entrants":
+    def loosened(self, factor: float) -> Entrants:
         """The same entrants, with any automatic penalty divided by `factor`."""
         return self
 

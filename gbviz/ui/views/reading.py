@@ -12,7 +12,7 @@ from gbviz.tables.read import ENCODINGS, SEPARATORS, Reading
 from gbviz.ui.text import say
 from gbviz.ui.widgets import pick
 
-ReadAs = Callable[[Spec], None]
+type ReadAs = Callable[[Spec], None]
 MOST_QUESTIONS = 20
 HEADER_ROWS = {0: "No header"} | {k: f"Row {k}" for k in range(1, 201)}
 

@@ -11,7 +11,7 @@ ONE_FULL_STEP = {"learner": "logistic", "rounds": 1, "step": "constant", "learni
 def test_matches_weighted_logistic_regression(mixed):
     g, z = mixed.Amount - mixed.Amount.mean(), (mixed.Size - mixed.Size.mean()) / mixed.Size.std(ddof=0)
     design = np.column_stack([np.ones(len(z)), z])
-    peer = LogisticRegression(C=1 / (RIDGE * g.abs().sum()), fit_intercept=False, tol=1e-12)
+    peer = LogisticRegression(alpha=RIDGE * g.abs().sum(), fit_intercept=False, tol=1e-12)
     signed = 2 * peer.fit(design, g > 0, sample_weight=g.abs()).predict_proba(design)[:, 1] - 1
     model = gbviz.fit(mixed, "Amount", ["Size"], **ONE_FULL_STEP)
     expected = mixed.Amount.mean() + signed * (signed @ g) / (signed @ signed)
