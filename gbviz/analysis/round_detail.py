@@ -6,6 +6,7 @@ import pandas as pd
 from gbviz.analysis.run import Run
 from gbviz.boosting.kernels import add_multiple, weighted_products
 from gbviz.boosting.problem import Rows
+from gbviz.boosting.steps import easing
 from gbviz.boosting.terms.weak import Weak
 
 WORKED_ROWS = 5
@@ -23,6 +24,7 @@ class RoundDetail:
         self.g = self.family.gradient(self.y, self.before)
         self.h = self.weak.values(Rows(rows.x))
         self.r = self.family.line_search(self.y, self.before, self.h, self.g, self.shares)
+        self.easing = easing(rows, self.family, run.model.settings.learning_rate, ensemble.errors[:m])
         self.contest = run.training.booster.contest(m, self.g)
         self.squares = weighted_products(rows.weights, self.g, self.g)[1]  # Σ g²
         self.scores = self.contest.gains / (self.squares or 1)  # the share of it that each entrant explains

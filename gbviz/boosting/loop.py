@@ -59,7 +59,7 @@ class Booster:
                 contest = hold_contest(g, None)
             for entrant in _best_first(contest.gains):
                 weak, h = contest.tried(entrant, rows)
-                if step := step_along(m, f, h, g):
+                if step := step_along(ensemble.errors, f, h, g):
                     break
             else:
                 ensemble.stopped = NO_DESCENT

@@ -110,7 +110,10 @@ def _step(this: RoundDetail) -> Stage:
     how, worked = "This step rule takes a set step, and skips the search for the best multiple.", step
     if model.settings.step == "line-search":
         how = "A line search finds the learner's best multiple, and the learning rate takes part of it."
-        worked = f"{number(model.settings.learning_rate)} × {best} = {step}"
+        eased = f" × {number(this.easing, 4)}" if this.easing < 1 else ""
+        if eased:
+            how += " So little error is left that the step is cut further, lest the model grow too sure."
+        worked = f"{number(model.settings.learning_rate)}{eased} × {best} = {step}"
     chart = figure(search, axis("Multiple r"), axis(model.family.error_name), 78)
     return Stage(
         "4 · The step",

@@ -4,6 +4,8 @@ import sys
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.optimize import minimize_scalar
+from sklearn.metrics import log_loss
 
 import gbviz
 from gbviz.boosting.families import FAMILIES
@@ -93,6 +95,29 @@ def test_separable_classes_stay_finite(learner):
     model = gbviz.fit(table, "y", learner=learner, learning_rate=1, validation=0)
     assert np.isfinite(model.history.train_error).all()
     assert ((model.predict(table) > 0.5) == table.y).all()
+
+
+@pytest.mark.parametrize("classes", [2, 3])
+def test_nearly_parted_classes_do_not_become_certain(classes):
+    """Full steps end at several times the loss of the best round."""
+    rng = np.random.default_rng(0)
+    labels = rng.integers(classes, size=5200)
+    table = pd.DataFrame(rng.normal(size=(len(labels), 4)) + 4 * np.eye(4)[labels], columns=list("abcd"))
+    table["y"] = np.array(list("xyz"))[labels]
+    model, new = gbviz.fit(table[:200], "y"), table[200:]
+    best, last = (
+        log_loss(new.y, model.predict_proba(new, m)[sorted(set(new.y))]) for m in (None, model.last_round)
+    )
+    assert last < 1.5 * best
+
+
+def test_a_rate_of_one_takes_the_whole_step_however_little_error_is_left():
+    table = pd.DataFrame({"x": list("aaaabbbbcccc"), "z": list("uuvvuvvvuuuv"), "y": list("nnnyyynynyny")})
+    model = gbviz.fit(table, "y", learning_rate=1, rounds=2, pairs=0, validation=0)
+    before, after = (model.raw_score(table, m) for m in (1, 2))
+    signs = np.where(table.y == model.target.positive, 1, -1)
+    search = minimize_scalar(lambda r: np.logaddexp(0, -2 * signs * (before + r * (after - before))).sum())
+    assert search.x == pytest.approx(1, abs=1e-4)
 
 
 @pytest.mark.parametrize("loss", ["squared", "poisson"])

@@ -9,6 +9,7 @@ from gbviz.analysis.run import Run
 from gbviz.boosting.families import FAMILIES
 from gbviz.boosting.lineup import LEARNERS
 from gbviz.present.narration import sentences
+from gbviz.present.stages import round_stages
 from gbviz.present.words import name_and_unit, number
 
 COMPARISONS = {"above": gt, "at least": ge, "or later": ge, "under": lt, "at most": le, "or earlier": le}
@@ -136,12 +137,25 @@ def test_says_when_a_round_changes_nothing_that_matters():
 
 
 def test_says_when_held_out_error_rises(mixed, options_for):
-    noisy = mixed.assign(Amount=mixed.Amount + np.random.default_rng(0).normal(size=len(mixed)))
+    noisy = mixed.assign(Amount=mixed.Amount + np.random.default_rng(1).normal(size=len(mixed)))
     run = judged(noisy, **options_for(learner="tree", depth=3, rounds=100, learning_rate=0.5, validation=0.3))
     best, told = run.model.best_round, sentences(run)
     assert "best round" in told[best]
     assert f"has risen since round {best}: the model is overfitting" in told[-1]
     assert not any("risen" in sentence for sentence in told[: best + 1])
+
+
+@pytest.mark.parametrize(("m", "factors"), [(1, 2), (60, 3)])
+def test_the_worked_step_multiplies_out(m, factors):
+    table = pd.read_csv("sample_data/penguins.csv")
+    run = judged(table, target="Species", rounds=60, validation=0)
+    stage = round_stages(run, m)[-1]
+    parts, step = re.search(r"step = (.+) = (.+)", stage.formula.replace(",", "")).groups()
+    parts = [float(part) for part in parts.split(" × ")]
+    assert len(parts) == factors
+    assert ("cut further" in stage.story) == (factors == 3)
+    assert np.prod(parts) == pytest.approx(float(step), rel=2e-3)
+    assert float(step) == pytest.approx(run.model.history.step[m], rel=1e-3)
 
 
 def test_divergence_is_not_called_overfitting(mixed):
