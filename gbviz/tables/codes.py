@@ -24,6 +24,8 @@ _LETTERED = r"\d{2,}E\d+"  # a program would write 9.4E+06
 _NUMBERED_THING = re.compile(
     r"(?i)(?:store|shop|branch|outlet|dept|department|warehouse|plant|site|station|route|clinic|hospital|"
     r"supplier|vendor|brand|category|segment|channel|region|zone|district|county|state|country|subject|"
+    r"firm|company|sector|industry|farm|restaurant|machine|operator|location|territory|"
+    r"(?:school|city|team|office|hotel)(?=.*\w|.*#)|"  # bare, these may be years of school or miles a gallon
     r"filiale|tienda|magasin|门店)[ _.-]*(?P<numbered>id|no|nr|nbr|num|number|code|#|编号)?\.?"
 )
 

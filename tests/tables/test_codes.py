@@ -22,7 +22,15 @@ def read_back(name, numbers, form="csv", **options):
 @pytest.mark.parametrize("form", FORMS)
 @pytest.mark.parametrize(
     ("name", "numbers"),
-    [("Store", [1, 2, 3, 5]), ("DEPT", [101, 102, 104]), ("store_nbr", [0, 17, 940]), ("Region ID", [3, 70])],
+    [
+        ("Store", [1, 2, 3, 5]),
+        ("DEPT", [101, 102, 104]),
+        ("store_nbr", [0, 17, 940]),
+        ("Region ID", [3, 70]),
+        ("firm", [1, 2, 3]),
+        ("City code", [12, 40]),
+        ("Team #", [1, 2]),
+    ],
 )
 def test_numbered_things_are_labels(name, numbers, form):
     assert read_back(name, numbers, form).tolist() == [str(number) for number in numbers] * 4
@@ -41,6 +49,8 @@ def test_a_gap_among_them_stays_missing():
         ("Store", [120, 350, 980]),
         ("Store", [1.5, 2, 3]),
         ("Hospital", [0, 1, 2]),
+        ("School", [9, 10, 12]),
+        ("City", [18, 19, 21]),
     ],
 )
 def test_counts_and_amounts_stay_numbers(name, numbers):
