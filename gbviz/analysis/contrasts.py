@@ -13,6 +13,7 @@ from gbviz.boosting.terms.conditions import Condition
 MOST_BINS = 24
 LEAST_ROWS = 10  # on either side of a comparison
 LEAST_SHARE = 0.02
+CLEAR = 2.0  # standard errors
 SIMPLER_BY = 1.15  # how much better "between a and b" must be than "above a" to be worth saying
 
 
@@ -36,7 +37,8 @@ class Contrast(NamedTuple):
     inside: float  # the mean target
     outside: float  # of the other rows that have a value
     rows: int  # inside
-    agrees: bool  # whether the model's effect points the same way
+    is_clear: bool  # whether the two means are further apart than chance would put them
+    effect_is_higher: bool  # inside, in the model
 
 
 class PairContrast(NamedTuple):
@@ -131,7 +133,10 @@ def _best_quarters(
 def _observed(subset: Condition, values: np.ndarray, y: np.ndarray, w: np.ndarray, gap: float) -> Contrast:
     within = holds(subset, values)
     inside, outside = (float(np.average(y[side], weights=w[side])) for side in (within, ~within))
-    return Contrast(subset, inside, outside, int(within.sum()), bool(gap * (inside - outside) >= 0))
+    variance = np.average((y - np.where(within, inside, outside)) ** 2, weights=w)
+    noise = np.sqrt(variance * (1 / w[within].sum() + 1 / w[~within].sum()))
+    is_clear = bool(abs(inside - outside) > CLEAR * noise)
+    return Contrast(subset, inside, outside, int(within.sum()), is_clear, bool(gap > 0))
 
 
 def _wordiness(subsets: list[Condition]) -> np.ndarray:

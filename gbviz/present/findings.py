@@ -28,7 +28,12 @@ def _sentence(drivers: Drivers, finding: Finding, writer: ConditionWriter, task:
             f"Where {writer.say(found.condition)} ({count(found.rows, 'row')}), "
             f"{task.observed(finding.output, inside)}, against {outside} elsewhere."
         )
-        if not found.agrees:
+        if not found.is_clear:
+            way = "higher" if found.effect_is_higher else "lower"
+            text += (
+                f" That gap could be chance. With the other features held equal, the model finds it {way}."
+            )
+        elif found.effect_is_higher != (found.inside > found.outside):
             text += " With the other features held equal, the model finds the opposite."
         twins = twins_note(drivers, inputs[0].source)
         return f"{text} {twins}".strip()

@@ -112,7 +112,7 @@ def _step(this: RoundDetail) -> Stage:
         how = "A line search finds the learner's best multiple, and the learning rate takes part of it."
         eased = f" × {number(this.easing, 4)}" if this.easing < 1 else ""
         if eased:
-            how += " So little error is left that the step is cut further, lest the model grow too sure."
+            how += " Little error is left, so the step is cut further to keep the model from overconfidence."
         worked = f"{number(model.settings.learning_rate)}{eased} × {best} = {step}"
     chart = figure(search, axis("Multiple r"), axis(model.family.error_name), 78)
     return Stage(

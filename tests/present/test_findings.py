@@ -127,6 +127,19 @@ def test_a_reversal_is_owned_up_to():
     assert ("the opposite" in illness, "the opposite" in dose) == (False, True)
 
 
+def test_a_gap_that_another_feature_cancels_is_given_no_direction_of_its_own():
+    rng = np.random.default_rng(0)
+    treated = np.arange(2000) % 2
+    table = pd.DataFrame(
+        {"Illness": rng.normal(size=1000).repeat(2) + treated, "Ward": np.where(treated, "A", "B")}
+    )
+    table["Days"] = table.Illness - treated + rng.normal(0, 0.3, 2000)
+    illness, ward = finding_sentences(Drivers(assessed(table, "Days", pairs=0)))
+    assert "chance" not in illness
+    assert "could be chance" in ward
+    assert ward.endswith("finds it lower." if "is A" in ward else "finds it higher.")
+
+
 def test_a_missing_value_can_be_the_finding():
     rng = np.random.default_rng(0)
     table = pd.DataFrame({"Income": np.where(rng.random(500) < 0.3, np.nan, rng.random(500))})
