@@ -6,9 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-type Truth = Callable[
-    [pd.DataFrame], pd.Series
-]  # the mean of a number, or a margin that is positive for "yes"
+# The mean of a number, or a margin that is positive for "yes".
+type Truth = Callable[[pd.DataFrame], pd.Series]
 
 
 @dataclass(frozen=True)

@@ -30,9 +30,7 @@ def _sentence(drivers: Drivers, finding: Finding, writer: ConditionWriter, task:
         )
         if not found.is_clear:
             way = "higher" if found.effect_is_higher else "lower"
-            text += (
-                f" That gap could be chance. With the other features held equal, the model finds it {way}."
-            )
+            text += f" That could be chance. With the other features held equal, the model finds it {way}."
         elif found.effect_is_higher != (found.inside > found.outside):
             text += " With the other features held equal, the model finds the opposite."
         twins = twins_note(drivers, inputs[0].source)

@@ -18,11 +18,9 @@ def members(run: Run, series: Series, predictions: Predictions) -> dict[str, np.
     """Each series among the predicted rows by its name, with the values of its keys."""
     keys = np.unique(predictions.encoded[list(series.keys)][:, predictions.by >= 0], axis=1).T
     features = [run.data.features[j] for j in series.keys]
-    return (
-        {", ".join(map(value_of, features, own, strict=True)): own for own in keys}
-        if features
-        else {"": np.empty(0)}
-    )
+    if not features:
+        return {"": np.empty(0)}
+    return {", ".join(map(value_of, features, own, strict=True)): own for own in keys}
 
 
 def forecast_panel(run: Run, series: Series, predictions: Predictions, name: str, key: np.ndarray) -> Panel:

@@ -110,10 +110,12 @@ def _step(this: RoundDetail) -> Stage:
     how, worked = "This step rule takes a set step, and skips the search for the best multiple.", step
     if model.settings.step == "line-search":
         how = "A line search finds the learner's best multiple, and the learning rate takes part of it."
-        eased = f" × {number(this.easing, 4)}" if this.easing < 1 else ""
-        if eased:
-            how += " Little error is left, so the step is cut further to keep the model from overconfidence."
-        worked = f"{number(model.settings.learning_rate)}{eased} × {best} = {step}"
+        rate = number(model.settings.learning_rate)
+        if this.easing < 1:
+            share = number(this.easing, 4)
+            how += f" Few rows are in doubt, so the step is cut further (× {share}) to avoid overconfidence."
+            rate += f" × {share}"
+        worked = f"{rate} × {best} = {step}"
     chart = figure(search, axis("Multiple r"), axis(model.family.error_name), 78)
     return Stage(
         "4 · The step",

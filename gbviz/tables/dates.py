@@ -146,7 +146,7 @@ def within_calendar(dates: np.ndarray) -> np.ndarray:
     """Databases write the years 1 and 9999 for "no date", and neither Python nor a chart can go past them."""
     days = dates.astype("datetime64[D]")
     inside = (days >= np.datetime64("0002-01-01")) & (days <= np.datetime64("9998-12-31"))
-    kept = np.full(len(dates), _NO_DATE, DATE_TYPE)
+    kept = np.full(len(dates), _NO_DATE)
     kept[inside] = dates[inside]  # the others may not fit its unit
     return kept
 
