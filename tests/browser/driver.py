@@ -12,6 +12,7 @@ import time
 import urllib.request
 from pathlib import Path
 
+import psutil
 from playwright.sync_api import expect
 
 GBVIZ = [shutil.which("gbviz", path=Path(sys.executable).parent), "--no-browser", "--port"]
@@ -65,6 +66,16 @@ class Server:
     def output(self):
         self.log.seek(0)
         return self.log.read()
+
+    @contextlib.contextmanager
+    def stalled(self):
+        """As when the machine is busy with something else."""
+        process = psutil.Process(self.process.pid)
+        process.suspend()
+        try:
+            yield
+        finally:
+            process.resume()
 
     def stop(self):
         self.process.kill()

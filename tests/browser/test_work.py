@@ -155,7 +155,7 @@ def test_lessons_by_keyboard_and_a_banner_that_knows_when_to_go(visit):
     assert "Clear pins" not in visitor.reload().text
 
 
-def test_a_saved_model_keeps_its_round_and_downloads_it(visit):
+def test_a_saved_model_keeps_its_round_and_downloads_it(visit, server):
     visitor = visit(QUICK).upload("shops.csv", csv(shops())).open("Share")
     model = visitor.download("Download model")
     visitor.open("Predict").upload("new.csv", csv(shops(1, 5)), "new-rows").upload(
@@ -163,7 +163,10 @@ def test_a_saved_model_keeps_its_round_and_downloads_it(visit):
     )
     field = visitor.page.get_by_role("spinbutton", name="Round of the saved model")
     field.fill("3")
-    assert b"round 3)" in visitor.download("Download predictions")
+    with visitor.page.expect_download() as pending, server.stalled():
+        visitor.page.get_by_role("button", name="Download predictions").click()
+        visitor.page.wait_for_timeout(600)
+    assert b"round 3)" in pending.value.path().read_bytes()
     assert visitor.open("Watch").open("Predict").page.get_by_text("In use:").count() == 2
     expect(field).to_have_value("3")
     visitor.upload("later.csv", csv(shops(2, 9)), "new-rows")
