@@ -1,10 +1,8 @@
 """Compiled helpers that several modules share."""
 
-import math
-
 import numpy as np
 
-from gbviz.boosting.compiling import inlined, kernel
+from gbviz.boosting.compiling import kernel
 
 
 @kernel
@@ -47,25 +45,3 @@ def edges_passed(edges: np.ndarray, x: np.ndarray) -> np.ndarray:
             for i in range(len(block)):
                 counts[i] += block[i] >= edge
     return passed
-
-
-_TAYLOR = tuple(1 / math.factorial(power) for power in range(12, -1, -1))
-
-
-@inlined
-def exp(x: float) -> float:
-    """e^x for x held within ±300, to 13 digits. Unlike the library's, it lets a loop use SIMD."""
-    x = -300.0 if x < -300 else 300.0 if x > 300 else x
-    doublings = np.floor(x * (1 / math.log(2)) + 0.5)
-    rest, series = x - doublings * math.log(2), 0.0
-    for k in range(len(_TAYLOR)):
-        series = series * rest + _TAYLOR[k]
-    return series * np.int64((np.int32(doublings) + 1023) << 52).view(np.float64)
-
-
-@kernel
-def exponentials(x: np.ndarray) -> np.ndarray:
-    flat, result = x.ravel(), np.empty(x.size)
-    for i in range(len(flat)):
-        result[i] = exp(flat[i])
-    return result.reshape(x.shape)

@@ -5,7 +5,7 @@ from sklearn.metrics import log_loss
 
 from gbviz.boosting.families import FAMILIES, Absolute, Huber, Logistic, Multinomial
 from gbviz.boosting.families.family import MAX_LINK_MOVE
-from gbviz.boosting.kernels import exponentials
+from gbviz.boosting.logarithms import exponentials, log
 from gbviz.boosting.problem import weighted_quantile
 from gbviz.boosting.settings import SETTINGS, Settings
 
@@ -105,6 +105,12 @@ def test_separable_classes_meet_the_cap():
 def test_the_compiled_exponential_matches_numpy():
     x = np.random.default_rng(0).uniform(-300, 300, 10_000) * np.logspace(-8, 0, 10_000)
     np.testing.assert_allclose(exponentials(x), np.exp(x), rtol=1e-13)
+
+
+def test_the_compiled_logarithm_matches_numpy():
+    random = np.random.default_rng(0)
+    x = np.concatenate([10 ** random.uniform(-300, 300, 2000), 1 + np.geomspace(1e-16, 1, 50), [0.5, 1]])
+    np.testing.assert_allclose([log(one) for one in [*x, *1 / x]], np.log([*x, *1 / x]), rtol=1e-13)
 
 
 def test_a_weighted_quantile_is_that_of_repeated_values():

@@ -7,7 +7,8 @@ from scipy.special import logsumexp
 
 from gbviz.boosting.compiling import inlined, kernel
 from gbviz.boosting.families.family import LogScale
-from gbviz.boosting.kernels import add_multiple, dot, exp, exponentials, weighted_products
+from gbviz.boosting.kernels import add_multiple, weighted_products
+from gbviz.boosting.logarithms import exp, exponentials, log, log1p
 
 LEAF_EVENTS = 3  # rows of the rarer class that a leaf should expect
 LEAST_CHANCE = 1e-3  # smaller ones all mean much the same
@@ -111,20 +112,12 @@ def _logistic_slopes_after(
     return fall, curvature
 
 
-_ATANH = tuple(2 / power for power in range(27, 0, -2))
-
-
 @kernel
 def _logistic_error(y: np.ndarray, f: np.ndarray, w: np.ndarray) -> float:
-    """log(1 + s) is 2 atanh(s / (2 + s)). Unlike the library's logarithm, that series can use SIMD."""
     total = 0.0
     for i in range(len(w)):
         margin = 2 * y[0, i] * f[0, i]
-        small = exp(-abs(margin))
-        ratio, series = small / (2 + small), 0.0
-        for k in range(len(_ATANH)):
-            series = series * (ratio * ratio) + _ATANH[k]
-        total += w[i] * (ratio * series + (-margin if margin < 0 else 0.0))
+        total += w[i] * (log1p(exp(-abs(margin))) + (-margin if margin < 0 else 0.0))
     return total
 
 
@@ -182,7 +175,15 @@ class Multinomial(Classes):
 
 def _gradient_and_error(y: np.ndarray, f: np.ndarray, w: np.ndarray) -> tuple[np.ndarray, float]:
     g, own_chances = _multinomial_gradient(y, f)
-    return g, -dot(np.log(own_chances), w)
+    return g, _log_loss(own_chances, w)
+
+
+@kernel
+def _log_loss(chances: np.ndarray, w: np.ndarray) -> float:
+    total = 0.0
+    for i in range(len(w)):
+        total -= w[i] * log(chances[i])
+    return total
 
 
 @kernel
@@ -198,9 +199,10 @@ def _softmax(f: np.ndarray) -> np.ndarray:
             chances[k, i] = exp(f[k, i] - largest[i])
         for i in range(rows):
             total[i] += chances[k, i]
+    shares = 1 / total
     for k in range(classes):
         for i in range(rows):
-            chances[k, i] /= total[i]
+            chances[k, i] *= shares[i]
     return chances
 
 

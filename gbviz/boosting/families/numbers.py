@@ -7,7 +7,8 @@ import numpy as np
 
 from gbviz.boosting.compiling import kernel
 from gbviz.boosting.families.family import Family, LogScale, UnsuitedTarget, spread
-from gbviz.boosting.kernels import exp, exponentials, weighted_products
+from gbviz.boosting.kernels import weighted_products
+from gbviz.boosting.logarithms import exp, exponentials, log
 from gbviz.boosting.problem import weighted_quantile
 from gbviz.boosting.settings import Settings
 
@@ -134,10 +135,10 @@ class Poisson(LogScale):
         return cls()
 
     def value(self, y: np.ndarray, f: np.ndarray) -> np.ndarray:
-        return _poisson_values(y[0], np.log(y[0] + 1e-300), f[0])
+        return _poisson_values(y[0], f[0])
 
     def gradient(self, y: np.ndarray, f: np.ndarray) -> np.ndarray:
-        return y - exponentials(f)
+        return _poisson_gradient(y, f)
 
     def curvature(self, y: np.ndarray, g: np.ndarray) -> np.ndarray:
         return y - g
@@ -156,11 +157,19 @@ class Poisson(LogScale):
 
 
 @kernel
-def _poisson_values(y: np.ndarray, log_y: np.ndarray, f: np.ndarray) -> np.ndarray:
+def _poisson_values(y: np.ndarray, f: np.ndarray) -> np.ndarray:
     values = np.empty(len(y))
     for i in range(len(y)):
-        values[i] = max(exp(f[i]) - y[i] + y[i] * (log_y[i] - f[i]), 0.0)
+        values[i] = max(exp(f[i]) - y[i] + y[i] * (log(y[i] + 1e-300) - f[i]), 0.0)
     return values
+
+
+@kernel
+def _poisson_gradient(y: np.ndarray, f: np.ndarray) -> np.ndarray:
+    g = np.empty(y.shape)
+    for i in range(y.shape[1]):
+        g[0, i] = y[0, i] - exp(f[0, i])
+    return g
 
 
 @kernel

@@ -8,7 +8,7 @@ import numpy as np
 
 from gbviz.boosting.compiling import inlined, kernel
 from gbviz.boosting.families.family import Family
-from gbviz.boosting.kernels import exp
+from gbviz.boosting.logarithms import exp
 from gbviz.boosting.problem import Problem, Rows, Term
 from gbviz.boosting.settings import Settings
 from gbviz.boosting.terms.bins import Sorted, add_by_bin, fine_bins
