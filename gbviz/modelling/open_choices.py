@@ -1,5 +1,6 @@
 """What gbviz picks, on one table, for the choices that a Spec leaves open."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -8,7 +9,7 @@ import pandas as pd
 from gbviz.boosting.families import FAMILIES
 from gbviz.errors import InputError
 from gbviz.modelling.features import kind_of
-from gbviz.modelling.roles import guess_target, usable_features
+from gbviz.modelling.roles import guess_target, usable_features, why_unusable
 from gbviz.modelling.spec import Spec
 from gbviz.modelling.target import MAX_CLASSES, classes_of, holds_classes
 from gbviz.modelling.training import Training
@@ -61,7 +62,8 @@ class Guesses:
         weights, groups = (
             name if name in columns and name != target else None for name in (spec.weights, spec.groups)
         )
-        are_elsewhere = spec.features and not set(spec.features) & set(columns)
+        named = set(spec.features or ()) - {target}
+        are_elsewhere = named and named.isdisjoint(columns)
         wanted = set(facts.usable if spec.features is None or are_elsewhere else spec.features)
         features = tuple(name for name in columns if name in wanted and name not in (target, weights, groups))
         positive, pairs = None, spec.pairs
@@ -82,6 +84,15 @@ class Guesses:
             monotone={name: spec.monotone[name] for name in numbers},
             pairs=pairs,
         )
+
+    def with_features(self, spec: Spec, names: Sequence[str]) -> Spec:
+        """The target keeps its standing as a feature, for when another column takes its place."""
+        target = str(self.complete(spec).target)
+        if spec.features is None:
+            stays = why_unusable(target, self.table[target]) is None
+        else:
+            stays = target in spec.features
+        return replace(spec, features=(*names, target) if stays else tuple(names))
 
 
 def default_loss(table: pd.DataFrame, target: str, features: list[str]) -> str:

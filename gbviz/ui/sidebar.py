@@ -69,6 +69,9 @@ def choose_roles(state: State, table: Table, spec: Spec, target: TargetFacts) ->
     def set_target(name: str) -> None:
         state.spec = state.spec.with_target(name)
 
+    def set_features(names: list[str]) -> None:
+        state.spec = table.guesses.with_features(state.spec, names)
+
     columns = {name: name for name in table.frame}
     pick("Target", "target", columns, spec.target, set_target, help="The column to predict.")
     if spec.positive is not None:
@@ -90,7 +93,7 @@ def choose_roles(state: State, table: Table, spec: Spec, target: TargetFacts) ->
             "Features",
             "features",
             features,
-            lambda names: state.edit(features=names),
+            set_features,
             options=others,
             help="The columns to predict from. The Data view says why any are left out.",
         )

@@ -78,6 +78,22 @@ def test_a_column_has_one_role(app):
     assert "Weight" not in labelled(app.selectbox, "Role of column 2").options
 
 
+def test_a_former_target_is_a_feature_again_unless_it_was_left_out(app):
+    def features():
+        return labelled(app.multiselect, "Features").value
+
+    choose(app, "Role of column 2", "Left out")
+    assert features() == ["Staff"]
+    choose(app, "Target", "Staff")
+    assert features() == ["Sales"]
+    labelled(app.multiselect, "Features").select("Shop").run()
+    choose(app, "Target", "Open")
+    assert features() == ["Shop", "Staff", "Sales"]
+    choose(app, "Role of column 1", "Left out")
+    choose(app, "Target", "Sales")
+    assert features() == ["Staff"]
+
+
 def test_a_weight_that_cannot_be_one_is_named(app):
     choose(app, "Role of column 3", "Weight")
     assert "“Staff” is missing or negative" in text_of(in_view(app, "Watch"))

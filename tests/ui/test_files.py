@@ -69,7 +69,7 @@ def test_a_refused_text_file_can_be_opened_to_choose_how_it_is_read():
 def test_another_encoding_keeps_the_choices_though_it_renames_columns():
     app = choose(with_choices(sales(encoding="cp1252")), "Encoding", "Cyrillic")
     assert choices_in(app) == KEPT
-    assert state_of(app).spec.features == ("Rйgion", "Rooms", "Level")
+    assert state_of(app).spec.features == ("Rйgion", "Rooms", "Level", "Area")
 
 
 def test_the_guessed_target_stays_when_its_type_changes():

@@ -12,7 +12,7 @@ from gbviz.tables.formats import ColumnFormat
 from gbviz.tables.read import Reading
 from gbviz.ui.cache import remember
 from gbviz.ui.state import State
-from gbviz.ui.table import Table, read_again
+from gbviz.ui.table import Table, read_again, table_of
 from gbviz.ui.text import PREVIEW_COLUMNS, PREVIEW_ROWS, bars, bullets, say
 from gbviz.ui.views import corrections
 from gbviz.ui.views.reading import ask, confirm_encoding, layout_controls
@@ -95,8 +95,9 @@ def _set_role(state: State, spec: Spec, name: str, role: str) -> None:
         return
     features = [other for other in spec.features or () if other != name]
     monotone = {other: way for other, way in spec.monotone.items() if other != name}
+    features += [name] if role in ("feature", "up", "down") else []
+    state.spec = table_of(state.setup).guesses.with_features(state.spec, features)
     state.edit(
-        features=[*features, name] if role in ("feature", "up", "down") else features,
         monotone=monotone | {name: role} if role in ("up", "down") else monotone,
         **{
             single: name if role == single else None
