@@ -49,8 +49,7 @@ class Lineup:
 
     def joined_by(self, newcomers: list[Fitter]) -> Lineup:
         """A newcomer takes the place of an earlier, coarser entrant for the same term."""
-        current = zip(self.pairs.fitters, self.pairs.smoothers, strict=True) if self.pairs else ()
-        earlier = [fitter.with_smoother(smoother) for fitter, smoother in current]
+        earlier = self.pairs.as_loosened() if self.pairs else []
         fitters = {(one.term, one.kind): one for one in [*earlier, *newcomers]}
         return Lineup(self.problem, self.singles, LeastSquares(self.problem, list(fitters.values())))
 

@@ -149,25 +149,28 @@ def place_knots(distinct: np.ndarray, interior: int, degree: int, placement: str
     return np.concatenate([breaks[0] - beyond[::-1], np.unique(breaks), breaks[-1] + beyond])
 
 
+@kernel
 def _spline_pieces(knots: np.ndarray, degree: int) -> np.ndarray:
     """[interval, k, power] for the degree + 1 B-splines that live on each interval.
 
     This is the Cox-de Boor recursion on polynomials. It takes only ratios of knot gaps, so it stays
     exact beside an outlier of 1e30, where derivatives at the knots would overflow.
     """
-    at = np.arange(degree, len(knots) - degree - 1)[:, None]
-    left, width = knots[at], knots[at + 1] - knots[at]
-    pieces = np.ones((len(at), 1, 1))
-    for d in range(1, degree + 1):
-        first, last = knots[at - d + 1 + np.arange(d)], knots[at + 1 + np.arange(d)]
-        rising = np.zeros((len(at), d, d + 1))
-        rising[..., :-1] = ((left - first) / (last - first))[..., None] * pieces
-        rising[..., 1:] += (width / (last - first))[..., None] * pieces
-        grown = np.zeros((len(at), d + 1, d + 1))
-        grown[:, :-1, :-1] = pieces
-        grown[:, :-1] -= rising
-        grown[:, 1:] += rising
-        pieces = grown
+    pieces = np.zeros((len(knots) - 2 * degree - 1, degree + 1, degree + 1))
+    for interval in range(len(pieces)):
+        at, own = interval + degree, pieces[interval]
+        own[0, 0] = 1
+        for d in range(1, degree + 1):
+            for k in range(d - 1, -1, -1):
+                first, last = knots[at - d + 1 + k], knots[at + 1 + k]
+                start, slope = (
+                    (knots[at] - first) / (last - first),
+                    (knots[at + 1] - knots[at]) / (last - first),
+                )
+                for power in range(d, -1, -1):
+                    rising = start * own[k, power] + (slope * own[k, power - 1] if power else 0.0)
+                    own[k + 1, power] += rising
+                    own[k, power] -= rising
     return pieces
 
 

@@ -9,11 +9,11 @@ import numpy as np
 from scipy.optimize import isotonic_regression
 
 from gbviz.boosting.compiling import kernel
-from gbviz.boosting.kernels import dot
 from gbviz.boosting.problem import Problem, Term
 from gbviz.boosting.terms.bins import add_by_bin, sums_by_bin
 from gbviz.boosting.terms.bundles import bundled, hand_on
 from gbviz.boosting.terms.smoother import Smoother
+from gbviz.boosting.terms.smoothers import Smoothers
 from gbviz.boosting.terms.weak import FRESH_SUMS_EVERY, Contest, Design, Entrants, Follower, OnBasis, Shift
 
 CROSS_PRODUCT_BYTES = 100 * 2**20
@@ -42,9 +42,6 @@ class Fitter:
     @property
     def size(self) -> int:
         return self.smoother.directions.shape[-1]
-
-    def with_smoother(self, smoother: Smoother) -> Fitter:
-        return self if smoother is self.smoother else replace(self, smoother=smoother)
 
     @cached_property
     def gram(self) -> np.ndarray:
@@ -80,7 +77,7 @@ class LeastSquares(Entrants):
             np.concatenate(lengths).astype(np.uint32),
             np.concatenate(heights),
         )
-        self._use([fitter.smoother for fitter in fitters])
+        self.smoothers = Smoothers.of([fitter.smoother for fitter in fitters])
         self.monotone = [
             k for k, term in enumerate(self.terms) if any(problem.columns[j].direction for j in term)
         ]
@@ -88,16 +85,20 @@ class LeastSquares(Entrants):
     def contest(self, g: np.ndarray) -> Contest:
         return self.contest_from(self.basis_sums(g))
 
-    def _use(self, smoothers: list[Smoother]) -> None:
-        scorers = [smoother.scorer for smoother in smoothers]
-        self.smoothers, self.scorers = smoothers, np.concatenate([scorer.ravel() for scorer in scorers])
-        self.ranks = np.array([len(scorer) if scorer.ndim == 2 else -1 for scorer in scorers])
-
     def loosened(self, factor: float) -> LeastSquares:
         looser = copy(self)
         if self.loosens:
-            looser._use([smoother.loosened(factor) for smoother in self.smoothers])
+            looser.smoothers = self.smoothers.loosened(factor)
         return looser
+
+    def as_loosened(self) -> list[Fitter]:
+        """The fitters, with the penalties that they have now. Unchanged ones keep what they have cached."""
+        return [
+            one
+            if np.array_equal(kept, one.smoother.kept)
+            else replace(one, smoother=one.smoother._replace(kept=kept))
+            for one, kept in zip(self.fitters, self.smoothers.kept_by_term(), strict=True)
+        ]
 
     def follower(self, earlier: Follower | None) -> Follower:
         if isinstance(earlier, RunningSums) and earlier.entrants.bundles is self.bundles:
@@ -110,15 +111,16 @@ class LeastSquares(Entrants):
         return _basis_sums(*self.bundles, *self.runs, self.starts[-1], self.problem.weighted(g))
 
     def contest_from(self, sums: np.ndarray) -> Contest:
-        gains, held = _gains(self.scorers, self.ranks, self.starts, sums), {}
+        (z, gains), held = self.smoothers.gains(sums), {}
         for k in self.monotone:
             fitter, own = self.fitters[k], sums[:, self.starts[k] : self.starts[k + 1]]
-            held[k] = _made_monotone(self.smoothers[k].solve(own), fitter, self.problem)
+            held[k] = _made_monotone(self.smoothers.coefficients(k, z), fitter, self.problem)
             gains[k] = np.sum(held[k] * (2 * own - held[k] @ fitter.gram))
 
         def candidate(k: int) -> OnBasis:
-            fitter, own = self.fitters[k], sums[:, self.starts[k] : self.starts[k + 1]]
-            return fitter.blank.with_coefficients(held[k] if k in held else self.smoothers[k].solve(own))
+            return self.fitters[k].blank.with_coefficients(
+                held[k] if k in held else self.smoothers.coefficients(k, z)
+            )
 
         return Contest(self.terms, gains, candidate)
 
@@ -284,22 +286,6 @@ def _cross_products(
             hand_on(links, cells)
             _add_runs(functions, firsts, lengths, heights, cells, products[function])
     return products
-
-
-@kernel
-def _gains(scorers: np.ndarray, ranks: np.ndarray, starts: np.ndarray, sums: np.ndarray) -> np.ndarray:
-    """A rank of -1 marks a diagonal scorer."""
-    gains, at = np.zeros(len(ranks)), 0
-    for j in range(len(gains)):
-        size = starts[j + 1] - starts[j]
-        for k in range(size if ranks[j] < 0 else 0):
-            for output in range(len(sums)):
-                gains[j] += (sums[output, starts[j] + k] * scorers[at + k]) ** 2
-        for k in range(ranks[j]):
-            for output in range(len(sums)):
-                gains[j] += dot(scorers[at + k * size : at + (k + 1) * size], sums[output, starts[j] :]) ** 2
-        at += size * abs(ranks[j])
-    return gains
 
 
 @kernel

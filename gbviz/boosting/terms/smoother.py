@@ -1,10 +1,13 @@
 """Penalised least squares, with the penalty's weight set to reach given degrees of freedom."""
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 from scipy.linalg import eigh
 from scipy.optimize import brentq
+
+from gbviz.boosting.compiling import kernel
 
 RANK_TOLERANCE = 1e-11
 
@@ -17,21 +20,6 @@ class Smoother(NamedTuple):
 
     directions: np.ndarray
     kept: np.ndarray  # the eigenvalues of the smoother matrix S
-
-    def loosened(self, factor: float) -> Smoother:
-        """With the penalty's weight divided by `factor`."""
-        return Smoother(self.directions, factor * self.kept / (1 + (factor - 1) * self.kept))
-
-    def solve(self, sums: np.ndarray) -> np.ndarray:
-        """(outputs, size) coefficients from (outputs, size) sums."""
-        if self.directions.ndim == 1:
-            return sums * (self.directions**2 * self.kept)
-        return (sums.dot(self.directions.T) * self.kept).dot(self.directions)
-
-    @property
-    def scorer(self) -> np.ndarray:
-        """The gain is |`scorer` s|²."""
-        return (self.directions.T * np.sqrt(self.kept * (2 - self.kept))).T
 
 
 def penalised(gram: np.ndarray, penalty: np.ndarray, df: float | None) -> Smoother:
@@ -66,10 +54,14 @@ def shrinkage(roughness: np.ndarray, df: float | None) -> np.ndarray:
     if df is None or len(roughness) <= df:
         return np.ones(len(roughness))
     relative = roughness / (np.sort(roughness)[int(df)] + 1e-300)
-
-    def excess(log_weight: float) -> float:
-        lost = 1 - 1 / (1 + np.exp(log_weight) * relative)
-        return len(lost) - lost.dot(lost) - df
-
-    log_weight = brentq(excess, -30, 30, xtol=1e-12) if excess(30) < 0 < excess(-30) else 0.0
+    excess = partial(_excess_freedom, relative, float(df))
+    log_weight = brentq(excess, -30, 30, xtol=1e-12) if excess(30.0) < 0 < excess(-30.0) else 0.0
     return 1 / (1 + np.exp(log_weight) * relative)
+
+
+@kernel
+def _excess_freedom(roughness: np.ndarray, df: float, log_weight: float) -> float:
+    excess, weight = len(roughness) - df, np.exp(log_weight)
+    for own in roughness:
+        excess -= (1 - 1 / (1 + weight * own)) ** 2
+    return excess

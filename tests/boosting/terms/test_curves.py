@@ -8,6 +8,7 @@ from gbviz.boosting.terms import bins, least_squares
 from gbviz.boosting.terms.basis import Basis, place_knots
 from gbviz.boosting.terms.penalties import penalty
 from gbviz.boosting.terms.smoother import penalised
+from gbviz.boosting.terms.smoothers import Smoothers
 
 ONE_FULL_STEP = {"rounds": 1, "step": "constant", "learning_rate": 1, "validation": 0}
 X = np.sort(np.random.default_rng(0).lognormal(size=300))
@@ -26,11 +27,11 @@ def test_basis_matches_scipy(degree, placement):
 def test_penalty_reaches_the_degrees_of_freedom(degree, df):
     basis = Basis(0, place_knots(X, 20, degree, "quantile"), degree)
     design = basis.dense(X)
-    fitted = penalised(design @ design.T, penalty(basis, "quantile"), df)
-    hat = fitted.solve(design.T) @ design
+    fitted = Smoothers.of([penalised(design @ design.T, penalty(basis, "quantile"), df)])
+    hat = fitted.coefficients(0, fitted.gains(design.T.copy())[0]) @ design
     assert np.trace(2 * hat - hat.T @ hat) == pytest.approx(df)
     g = np.sin(X)
-    assert np.sum((fitted.scorer @ design @ g) ** 2) == pytest.approx(g @ g - np.sum((g - hat @ g) ** 2))
+    assert fitted.gains((design @ g)[None])[1][0] == pytest.approx(g @ g - np.sum((g - hat @ g) ** 2))
 
 
 def test_uneven_knots_keep_a_line_straight():
