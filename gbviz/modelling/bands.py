@@ -15,7 +15,11 @@ MOST_ROWS = 20_000
 
 
 def half_widths(
-    grids: dict[Term, np.ndarray], by_fold: list[dict[Term, np.ndarray]], data: Dataset, noise: np.ndarray
+    grids: dict[Term, np.ndarray],
+    by_fold: list[dict[Term, np.ndarray]],
+    data: Dataset,
+    noise: np.ndarray,
+    most_doubt: float,
 ) -> dict[Term, np.ndarray]:
     """The wider of two: a jackknife over the folds' effects, and what the rows near a value could pin down.
 
@@ -25,7 +29,8 @@ def half_widths(
     for term, grid in grids.items():
         nearby = rows_near(data, term, grid)
         share_elsewhere = 1 - nearby / data.weights[data.trained].sum()  # an effect is relative to those
-        width = stdtrit(100, CONFIDENCE) * noise[:, None] * np.sqrt(share_elsewhere.clip(0) / nearby.clip(1))
+        doubt = noise[:, None] * np.sqrt(share_elsewhere.clip(0) / nearby.clip(1))
+        width = stdtrit(100, CONFIDENCE) * doubt.clip(max=most_doubt)
         if (freedom := len(by_fold) - 1) > 0:
             spread = np.std([effects[term] for effects in by_fold], axis=0) * freedom**0.5
             width = np.maximum(width, stdtrit(freedom, CONFIDENCE) * spread)

@@ -226,7 +226,7 @@ class AtRound:
         # Folds that nest in time share their rows unevenly, so their differences are no jackknife.
         folds = [] if data.tests_later_rows else self.evidence.ensembles
         by_fold = [effects(fold) if effects else fold.effects(grids, self.m) for fold in folds]
-        return half_widths(grids, by_fold, data, noise)
+        return half_widths(grids, by_fold, data, noise, family.most_doubt)
 
     def _scores(self, rounds: list[int]) -> np.ndarray:
         folds = zip(self.evidence.ensembles, self.evidence.tests, rounds, strict=True)

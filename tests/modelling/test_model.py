@@ -6,6 +6,7 @@ import pytest
 
 import gbviz
 from gbviz.boosting.lineup import LEARNERS
+from gbviz.examples.samples import sample_bytes
 from gbviz.modelling.training import Training
 
 every_learner = pytest.mark.parametrize("learner", LEARNERS)
@@ -61,6 +62,22 @@ def test_bands_are_wider_where_rows_are_few(mixed):
     effect = gbviz.fit(mixed, "Amount", ["Size", "Age"], rounds=100).effect("Size").set_index("value")
     widths = effect.high - effect.low
     assert widths[widths.index > 10].min() > 2 * widths[(widths.index > 0.5) & (widths.index < 1.5)].median()
+
+
+def test_a_class_that_is_never_missed_has_a_band_that_says_something():
+    def effect(table):
+        return gbviz.fit(table, "Species", positive="Gentoo", loss="multinomial", rounds=150).effect(feature)
+
+    penguins, feature = gbviz.read_table(sample_bytes("penguins")), "Bill depth (mm)"
+    band = effect(penguins).dropna()
+    assert (band.high - band.effect).max() < 2.5
+    for half in (penguins[::2], penguins[1::2]):
+        other = effect(half).dropna()
+        assert (
+            pd.Series(np.interp(band.value, other.value, other.effect), band.index)
+            .between(band.low, band.high)
+            .all()
+        )
 
 
 def test_nothing_is_claimed_when_nothing_was_tested(mixed, options_for):

@@ -37,6 +37,7 @@ class Logistic(Classes):
     gradient_words = "With y = ±1, a confident wrong guess pulls with nearly 2 and a safe one hardly at all."
     task = "two classes"
     score_name = "half of the log-odds"
+    most_doubt = Classes.most_doubt / 2
 
     @staticmethod
     def encode(values: np.ndarray, focus: int, classes: int) -> np.ndarray:

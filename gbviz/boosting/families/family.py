@@ -42,6 +42,7 @@ class Family:
     lines_continue: ClassVar[bool] = True  # whether a straight line in F is safe past the training range
     follows_ranks: ClassVar[bool] = False  # whether F is expected to be straight in an input's rank
     least_move: ClassVar[float] = 1e-9  # in `score_unit`s; less is no real descent
+    most_doubt: ClassVar[float] = np.inf  # the largest standard error that few rows can leave in F
     as_good: ClassVar[float] = 0.15  # standard errors by which an earlier round may trail the best
 
     @classmethod
@@ -144,6 +145,7 @@ class LogScale(Family):
     """F is a logarithm, so its size does not depend on the target's units."""
 
     follows_ranks = True  # or a far value would make a class all but certain, or an amount enormous
+    most_doubt = 2**0.5  # as if half an event had been seen where there was none (Haldane)
 
     def score_unit(self, y: np.ndarray, w: np.ndarray) -> float:
         return 1.0
