@@ -9,7 +9,12 @@ function tableOf({ header, rows, rounds }, jump) {
     element("tr", {}, ...cells.map((text, k) => element("td", {}, cell(text, k, row)))),
   );
   const head = element("tr", {}, ...header.map((text) => element("th", {}, text)));
-  return element("table", {}, element("thead", {}, head), element("tbody", {}, ...body));
+  return element(
+    "table",
+    { style: `--rows: ${rows.length}` },
+    element("thead", {}, head),
+    element("tbody", {}, ...body),
+  );
 }
 
 function treeOf({ condition, rows, value, colour, branches }) {
