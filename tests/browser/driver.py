@@ -25,12 +25,14 @@ CHROMIUM = {
     "args": ["--disable-background-networking", "--disable-component-update", "--disable-quic"],
 }
 # For tests, whose pages are short-lived: tabs share a process that has compiled the scripts already, and V8
-# does not optimise code that is about to go. The benchmarks keep Chromium's defaults.
+# neither optimises code nor collects garbage that is about to go. The benchmarks keep Chromium's defaults.
 THRIFTY_ARGS = [
     *CHROMIUM["args"],
     "--renderer-process-limit=1",
     "--disable-gpu",
-    "--js-flags=--no-maglev --no-turbofan --no-flush-bytecode --no-script-streaming --single-threaded-gc",
+    "--js-flags=--no-maglev --no-turbofan --no-flush-bytecode --no-script-streaming --single-threaded-gc"
+    " --min-semi-space-size=64 --max-semi-space-size=64 --initial-old-space-size=768 --no-memory-reducer"
+    " --no-lazy-feedback-allocation --no-concurrent-sparkplug",
 ]
 expect.set_options(timeout=30_000)
 

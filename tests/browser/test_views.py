@@ -163,13 +163,14 @@ def test_users_text_stays_text(visit, tmp_path):
 
 def test_a_changed_file_or_setting_cancels_a_long_fit(visit):
     big = pd.DataFrame(RNG.normal(size=(60_000, 12)).round(3)).add_prefix("c").to_csv(index=False).encode()
-    visitor = visit(QUICK).upload("t.csv", b"\n".join(big.split(b"\n")[:7]))
+    other = visit(QUICK)
+    visitor = visit(IN_DATA).upload("t.csv", b"\n".join(big.split(b"\n")[:7]))
     page = visitor.choose("Weak learner", "Decision tree").enter("Rounds", 10_000).page
     visitor.start_upload("t.csv", big)
+    page.get_by_role("radio", name="Watch", exact=True).click()
     expect(page.get_by_text("Fitting round")).to_be_visible()
     expect(visitor.player).to_be_visible()
-    other = visit(QUICK).press("Next round")
-    assert other.round == 1
+    assert other.slide("Knots", 1).press("Next round").round == 1
     expect(page.get_by_text("Fitting round")).to_be_visible()
     visitor.upload("t.csv", b"Width,Height\n" + b"".join(b"%d.5,%d\n" % (k, k % 9) for k in range(30)))
     assert "Height is" in visitor.text
