@@ -137,7 +137,13 @@ class Assessment:
             return mean((low <= actual) & (actual <= high), self.weights)
         held, first = np.empty(len(actual)), np.arange(len(actual)) < len(actual) / 2
         for half in (first, ~first):
-            learnt = ranges.learn(predicted[~half], actual[~half], self.weights[~half], ranges.multiplies)
+            learnt = ranges.learn(
+                predicted[~half],
+                actual[~half],
+                self.weights[~half],
+                ranges.multiplies,
+                (ranges.floor, ranges.ceiling),
+            )
             low, high = learnt.around(predicted[half], encoded[:, half], RANGE_COVERAGE)
             held[half] = (low <= actual[half]) & (actual[half] <= high)
         return mean(held, self.weights)

@@ -10,8 +10,8 @@ from gbviz.boosting.ensemble import Ensemble
 
 
 def share_a_loss(runs: Sequence[Run]) -> bool:
-    """Holding predictions above a floor leaves the loss itself as it is."""
-    return len({run.model.family.never_negative() for run in runs}) == 1
+    """Holding predictions within bounds leaves the loss itself as it is."""
+    return len({run.model.family.within(None, None) for run in runs}) == 1
 
 
 def common_errors(runs: Sequence[Run]) -> tuple[str, list[tuple[np.ndarray, np.ndarray]]]:

@@ -136,10 +136,11 @@ def predict_own(table: pd.DataFrame, at: AtRound) -> Predictions:
     model, data = evidence.model, evidence.data
     by, trained_on = np.zeros(len(table), int), np.zeros(len(table), bool)
     trained_on[data.positions[data.trained]] = True
-    trained_on[data.positions[evidence.tested]] = False
     predictors = [Predictor(model, at.m)]
-    for ensemble, rows, fair in zip(evidence.ensembles, evidence.tests, evidence.fair_rounds, strict=True):
-        by[data.positions[rows]] = len(predictors)
+    folds = zip(evidence.ensembles, evidence.tests, evidence.fair_rounds, strict=True)
+    # A row of counts has cases in every fold, so it is new to none.
+    for ensemble, rows, fair in () if data.is_of_counts else folds:
+        by[data.positions[rows]], trained_on[data.positions[rows]] = len(predictors), False
         m = min(fair if at.m == evidence.best_round else at.m, len(ensemble.steps))
         predictors.append(Predictor(replace(model, ensemble=ensemble), m))
     # A series' ranges are for dates after its last.

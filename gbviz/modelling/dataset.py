@@ -14,10 +14,11 @@ from gbviz.errors import InputError
 from gbviz.modelling.features import Feature, as_numbers, find_columns, kind_of, learn_feature
 from gbviz.modelling.folds import Fold, cross_validation, held_out_share
 from gbviz.modelling.inputs import DAY, Input, expand, make_inputs
+from gbviz.modelling.observations import Observations
 from gbviz.modelling.roles import usable_features
 from gbviz.modelling.series import Series, date_parts, find_series
-from gbviz.modelling.units import find_copies, join_groups
-from gbviz.tables.columns import convert, parse_series
+from gbviz.modelling.units import MOST_COUNTED_ROWS, ROWS_LOOKED_AT, find_copies, fixes_target, join_groups
+from gbviz.tables.columns import parse_series
 from gbviz.tables.formats import ColumnFormat, formats_of
 from gbviz.tables.labels import label_text
 
@@ -33,16 +34,32 @@ class Dataset:
     encoded: np.ndarray  # (features, rows)
     weights: np.ndarray  # (rows,) scaled to add up to the effective number of rows
     units: np.ndarray  # (rows,) rows that share a number are never split between training and testing
-    positions: np.ndarray  # (rows,) where each row is in the table
+    positions: np.ndarray  # (rows,) where each row is in the table; rows of counts repeat
     trained: np.ndarray  # (rows,) True for those that the watched run trains on
     folds: list[Fold]  # with a held-out share, the watched run is the only one
     tests_later_rows: bool
     series: Series | None
+    grouped_by: str | None  # the column whose rows share a unit
+    total_weight: float  # as it was given
 
     @cached_property
     def x(self) -> np.ndarray:
         """(inputs, rows)."""
         return expand(self.inputs, self.encoded)
+
+    @property
+    def table_rows(self) -> int:
+        return int(np.count_nonzero(np.diff(self.positions))) + 1
+
+    @property
+    def is_of_counts(self) -> bool:
+        return self.table_rows < len(self.positions)
+
+    @property
+    def labels(self) -> np.ndarray:
+        """(rows,) numbers that match in any run on this table. Those of a row of counts differ."""
+        repeats = np.arange(len(self.positions)) - np.searchsorted(self.positions, self.positions)
+        return self.positions * (MOST_COUNTED_ROWS + 1) + repeats
 
     def units_in_time(self, rows: np.ndarray, stretches: int | None = None) -> np.ndarray:
         """The units of tested rows. Neighbours in time miss together, so a series' are stretches of it."""
@@ -88,31 +105,9 @@ def feature_columns(table: pd.DataFrame, roles: dict[str, str], names: Iterable[
     return Columns(columns, formats | formats_of(table))
 
 
-def row_weights(column: pd.Series, wanted: np.ndarray) -> np.ndarray:
-    """(table's rows,) weights. Only the `wanted` rows need one."""
-    name, typed = label_text(column.name), convert(column)
-    if kind_of(typed) != "number":
-        raise InputError(f"“{name}” does not hold numbers, so it cannot weigh the rows. Pick another column.")
-    weights = np.where(wanted, as_numbers(typed), 0)
-    if (bad := ~(weights >= 0)).any():
-        raise InputError(
-            f"“{name}” is missing or negative in row {bad.argmax() + 1:,}, so it cannot weigh the rows. "
-            "Give every row a weight of 0 or more."
-        )
-    if not weights.any():
-        raise InputError(f"“{name}” is 0 in every row, so no row would count. Pick another column.")
-    return weights
-
-
-def make_dataset(
-    columns: Columns,
-    values: np.ndarray,
-    positions: np.ndarray,
-    weights: np.ndarray,
-    groups: pd.Series | None,
-    settings: Settings,
-) -> Dataset:
-    """`values` of the target, `weights` and `groups` belong to the table's rows at `positions`."""
+def make_dataset(columns: Columns, values: np.ndarray, rows: Observations, settings: Settings) -> Dataset:
+    """`values` are the target's, as numbers or class codes."""
+    positions, weights, groups = rows.positions, rows.weights, rows.groups
     typed = {name: column.take(positions) for name, column in columns.typed.items()}
     raw = [
         column.cat.codes.to_numpy(float) if kind_of(column) == "category" else as_numbers(column)
@@ -120,13 +115,15 @@ def make_dataset(
     ]
     units, size = find_copies([*raw, values], weights)
     weights = weights * (size / weights.sum())
-    if groups is not None:
-        units = join_groups(units, groups)
     features, encoded = _encode(typed, columns.formats, np.ones(len(values), bool), weights)
     series = find_series(features, encoded)
     later = settings.holdout == "last" or (
         settings.holdout == "auto" and series is not None and groups is None
     )
+    if groups is None and not later:
+        groups = _fingerprint(typed, values, units)
+    if groups is not None:
+        units = join_groups(units, groups)
     times = None if not later else encoded[series.date] if series else np.arange(float(len(values)))
 
     if isinstance(settings.validation, str):
@@ -151,9 +148,20 @@ def make_dataset(
         for j, feature in enumerate(features)
     ]
     inputs = make_inputs(features, parts)
+    grouped_by, total = None if groups is None else str(groups.name), float(rows.weights.sum())
+    later = later and bool(folds)
     return Dataset(
-        features, inputs, encoded, weights, units, positions, trained, folds, later and bool(folds), series
+        features, inputs, encoded, weights, units, positions, trained, folds, later, series, grouped_by, total
     )
+
+
+def _fingerprint(typed: dict[str, pd.Series], values: np.ndarray, copies: np.ndarray) -> pd.Series | None:
+    """A number, such as a customer's income, that does an identifier's work of fixing the target."""
+    distinct = np.unique(copies[:ROWS_LOOKED_AT], return_index=True)[1]
+    for name, column in typed.items():
+        if kind_of(column) == "number" and fixes_target(column.to_numpy()[distinct], values[distinct]):
+            return column.rename(name)
+    return None
 
 
 def _encode(

@@ -1,4 +1,4 @@
-"""The loss that suits a target when none is named."""
+"""What a target's numbers call for: a loss when none is named, and bounds on the predictions."""
 
 import numpy as np
 
@@ -6,11 +6,42 @@ from gbviz.modelling.dataset import Dataset
 
 SKEWED = 0.8
 SWINGS_GROW = 0.5  # as this power of the level, or faster
+SCALE_TOPS = (1, 5, 7, 10, 100)
+STRAY_GAP = 8  # times as far from the median as any other value
+TAME = 50  # median distances, within which the other values must lie
+
+type Bounds = tuple[float | None, float | None]
+
+
+def bounds_of(values: np.ndarray, weights: np.ndarray) -> Bounds:
+    """An amount is never negative. A rating or a percentage shows its scale by piling up at the top."""
+    low, high = float(values.min()), float(values.max())
+    if low < 0:
+        return None, None
+    if high in SCALE_TOPS and weights[values == high].sum() >= max(0.01 * weights.sum(), 5):
+        return (1.0 if low == 1 and high < 100 else 0.0), high
+    return 0.0, None
+
+
+def strays(values: np.ndarray) -> np.ndarray:
+    """The few rows, if any, so far from all others that they outweigh them, as a typing slip does."""
+    distances, most = np.abs(values - np.median(values)), len(values) // 500 + 1
+    if len(values) >= 30:
+        farthest = np.argpartition(-distances, most)[: most + 1]
+        farthest = farthest[np.argsort(-distances[farthest])]
+        reach = distances[farthest]
+        for k in np.flatnonzero(reach[:-1] > STRAY_GAP * reach[1:])[::-1] + 1:
+            outweigh = 2 * np.sum(reach[:k] ** 2) > np.sum(distances**2)
+            if outweigh and reach[k] < TAME * np.median(distances):
+                return np.sort(farthest[:k])
+    return np.empty(0, int)
 
 
 def loss_for_numbers(values: np.ndarray, data: Dataset) -> str:
     """Effects multiply for a skewed count or amount, and for a series whose swings grow with its level."""
     values, weights = values[data.trained], data.weights[data.trained]
+    if len(strays(values)):  # they would decide a mean, and leave nothing else to be found
+        return "huber"
     if values.min() < 0:
         return "squared"
     if data.series:

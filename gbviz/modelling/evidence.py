@@ -12,6 +12,7 @@ from gbviz.boosting.families.family import Family
 from gbviz.boosting.problem import Problem, Term
 from gbviz.modelling.bands import half_widths, term_grid
 from gbviz.modelling.dataset import Dataset
+from gbviz.modelling.defaults import bounds_of
 from gbviz.modelling.findings import Band, Importance, Verdict
 from gbviz.modelling.inputs import YEARLY
 from gbviz.modelling.model import Model
@@ -114,7 +115,10 @@ class AtRound:
         gain = 1 - np.average(ours, weights=self._weights) / base
         # The standard error of a ratio, which wild rows move far less than they move either mean.
         rows, departures = self.evidence.tested, ((1 - gain) * guess - ours) / base
-        _, error, surely = self.mean_and_error(departures, rows, self._data.units_in_time(rows))
+        units = self._data.units_in_time(rows)
+        _, error, surely = self.mean_and_error(departures, rows, units)
+        # A wild row that both miss alike leaves the size of the gain in doubt, but not that there is one.
+        surely = min(surely, self.mean_and_error((guess - ours) / base, rows, units)[2])
         return Verdict(float(gain), error, bool(self.m > 0 and gain > surely))
 
     @cached_property
@@ -183,9 +187,9 @@ class AtRound:
         family, data, evidence = self._model.family, self._data, self.evidence
         if family.for_classes or not evidence.ensembles:
             return None
-        multiplies = family.multiplies
+        multiplies, bounds = family.multiplies, bounds_of(self._problem.y[0], data.weights)
         if not (data.series and data.tests_later_rows):
-            return Ranges.learn(family.predict(self.scores)[0], self._y[0], self._weights, multiplies)
+            return Ranges.learn(family.predict(self.scores)[0], self._y[0], self._weights, multiplies, bounds)
         # A fold can be judged on all later rows, not only its own, which shows how misses grow with time.
         stamps, forecasts = data.encoded[data.series.date], []
         for ensemble, fold in zip(evidence.ensembles, data.folds, strict=True):
@@ -195,7 +199,9 @@ class AtRound:
             forecasts.append([predicted, self._problem.y[0, rows], data.weights[rows], ahead[rows]])
         predicted, actual, weights, ahead = np.hstack(forecasts)
         last = data.features[data.series.date].high
-        return Ranges.learn_ahead(predicted, actual, weights, multiplies, ahead, data.series.date, last)
+        return Ranges.learn_ahead(
+            predicted, actual, weights, multiplies, bounds, ahead, data.series.date, last
+        )
 
     @cached_property
     def bands(self) -> dict[Term, Band]:

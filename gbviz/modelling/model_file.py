@@ -198,8 +198,8 @@ def _findings(record: dict[str, Any], features: int, inputs: tuple[Input, ...]) 
             widening = index(date, 0, features), number(last), number(doubling)
             require(doubling >= 1)
         misses = numbers(own["misses"], (len(predictions), len(LEVELS)))
-        floor = None if own["floor"] is None else number(own["floor"])
-        ranges = Ranges(predictions, misses, floor, bool(own["multiplies"]), widening)
+        floor, ceiling = (None if end is None else number(end) for end in (own["floor"], own.get("ceiling")))
+        ranges = Ranges(predictions, misses, floor, ceiling, bool(own["multiplies"]), widening)
     bands = {}
     for own in record["bands"]:
         term, widths = (

@@ -9,7 +9,7 @@ import pandas as pd
 from gbviz.boosting.families import FAMILIES
 from gbviz.errors import InputError
 from gbviz.modelling.features import kind_of
-from gbviz.modelling.roles import guess_target, usable_features, why_unusable
+from gbviz.modelling.roles import entity_of, guess_target, usable_features, why_unusable
 from gbviz.modelling.spec import Spec
 from gbviz.modelling.target import MAX_CLASSES, classes_of, holds_classes
 from gbviz.modelling.training import Training
@@ -21,6 +21,7 @@ class TargetFacts:
     classes: list[str]  # empty unless it can be read as classes
     is_number: bool
     usable: list[str]  # the default features
+    entity: str | None  # the identifier of things that have several rows but one value of the target
 
     def suits(self, loss: str) -> bool:
         return bool(self.classes) if FAMILIES[loss].for_classes else self.is_number
@@ -40,7 +41,8 @@ class Guesses:
     def about(self, target: str) -> TargetFacts:
         if target not in self._facts:
             column = self.table[target]
-            others = {str(name): other for name, other in self.table.items() if name != target}
+            entity = entity_of(self.table, column)
+            others = {str(name): other for name, other in self.table.items() if name not in (target, entity)}
             usable = usable_features(others)
             has_classes = holds_classes(column) and column.nunique() <= MAX_CLASSES
             self._facts[target] = TargetFacts(
@@ -48,6 +50,7 @@ class Guesses:
                 classes_of(column) if has_classes else [],
                 kind_of(column) == "number",
                 usable,
+                entity,
             )
         return self._facts[target]
 

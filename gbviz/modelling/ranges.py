@@ -6,10 +6,12 @@ from typing import Self
 import numpy as np
 
 from gbviz.boosting.problem import weighted_quantile
+from gbviz.modelling.defaults import Bounds
 
 LEVELS = np.concatenate([[0, 0.005, 0.01], np.arange(1, 40) / 40, [0.99, 0.995, 1]])
 ROWS_A_GROUP = 300
 MOST_GROUPS = 10
+END_ROWS = 30  # in the outermost groups, or 1% of the rows if that is more
 SERIES_MARGIN = 1.15  # a few origins never show all that the future can do
 
 
@@ -19,7 +21,8 @@ class Ranges:
 
     predictions: np.ndarray  # (groups,) rising
     misses: np.ndarray  # (groups, LEVELS) actual less predicted
-    floor: float | None  # 0 for a target that is never negative
+    floor: float | None
+    ceiling: float | None
     multiplies: bool  # whether misses beyond the outer groups are in proportion to the prediction
     # For a series: the date's feature, its last value in training, and the variance's doubling time.
     widening: tuple[int, float, float] | None = None
@@ -40,24 +43,26 @@ class Ranges:
             * np.interp(predicted, self.predictions, [np.interp(level, LEVELS, own) for own in self.misses])
             for level in (0.5 - coverage / 2, 0.5 + coverage / 2)
         )
-        return (low, high) if self.floor is None else (low.clip(self.floor), high.clip(self.floor))
+        return np.clip(low, self.floor, self.ceiling), np.clip(high, self.floor, self.ceiling)
 
     @classmethod
-    def learn(cls, predicted: np.ndarray, actual: np.ndarray, weights: np.ndarray, multiplies: bool) -> Self:
+    def learn(
+        cls, predicted: np.ndarray, actual: np.ndarray, weights: np.ndarray, multiplies: bool, bounds: Bounds
+    ) -> Self:
         count = int(np.clip(len(actual) // ROWS_A_GROUP, min(3, len(actual) // 40) or 1, MOST_GROUPS))
-        edges = weighted_quantile(predicted, weights, np.arange(1, count) / count)
-        groups = np.unique(np.searchsorted(edges, predicted), return_inverse=True)[1]
-        centres, sizes = (
-            np.bincount(groups, weights * part) / np.bincount(groups, weights)
-            for part in (predicted, np.abs(actual - predicted))
-        )
-        misses = []
-        for group in range(len(centres)):
-            # Too few rows have no quantiles of their own, so they borrow the shape of all rows' misses.
-            own = groups == group if len(actual) >= count * ROWS_A_GROUP else np.ones(len(actual), bool)
-            scaled = (actual - predicted)[own] * (sizes[group] / sizes[groups[own]].clip(1e-300))
-            misses.append(weighted_quantile(scaled, weights[own], LEVELS))
-        return cls(centres, np.array(misses), 0.0 if actual.min() >= 0 else None, multiplies)
+        shares, misses = np.arange(1, count) / count, actual - predicted
+        groups, centres, sizes = _groups(predicted, misses, weights, shares)
+        scaled = misses / sizes[groups].clip(1e-300)
+        # Too few rows have no quantiles of their own, so they borrow the shape of all rows' misses.
+        has_own = len(actual) >= count * ROWS_A_GROUP
+        owners = [groups == group if has_own else groups >= 0 for group in range(len(centres))]
+        shapes = np.array([weighted_quantile(scaled[own], weights[own], LEVELS) for own in owners])
+        # The highest and lowest predictions are those that people act on, and often miss by the most.
+        ends = END_ROWS * 3.0 ** np.arange(3) / min(len(actual), 100 * END_ROWS)
+        ends = ends[ends < 0.5 / count]
+        _, finer, sizes = _groups(predicted, misses, weights, np.concatenate([ends, shares, 1 - ends[::-1]]))
+        shapes = shapes[np.abs(finer[:, None] - centres).argmin(axis=1)]
+        return cls(finer, shapes * sizes[:, None], *bounds, multiplies)
 
     @classmethod
     def learn_ahead(
@@ -66,6 +71,7 @@ class Ranges:
         actual: np.ndarray,
         weights: np.ndarray,
         multiplies: bool,
+        bounds: Bounds,
         ahead: np.ndarray,
         date: int,
         last: float,
@@ -82,5 +88,19 @@ class Ranges:
         typical = float(np.average(predicted, weights=weights))
         reach = weighted_quantile(relative / widths[best], weights, np.abs(2 * LEVELS - 1))
         misses = SERIES_MARGIN * np.sign(LEVELS - 0.5) * reach * (typical if multiplies else 1)
-        floor = 0.0 if actual.min() >= 0 else None
-        return cls(np.array([typical]), misses[None], floor, multiplies, (date, last, float(doublings[best])))
+        return cls(
+            np.array([typical]), misses[None], *bounds, multiplies, (date, last, float(doublings[best]))
+        )
+
+
+def _groups(
+    predicted: np.ndarray, misses: np.ndarray, weights: np.ndarray, shares: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Cut at these shares of the rows: each row's group, and each group's mean prediction and mean miss."""
+    edges = weighted_quantile(predicted, weights, shares)
+    groups = np.unique(np.searchsorted(edges, predicted), return_inverse=True)[1]
+    centres, sizes = (
+        np.bincount(groups, weights * part) / np.bincount(groups, weights)
+        for part in (predicted, np.abs(misses))
+    )
+    return groups, centres, sizes

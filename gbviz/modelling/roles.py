@@ -7,6 +7,8 @@ import pandas as pd
 
 from gbviz.errors import InputError
 from gbviz.modelling.features import as_numbers, kind_of
+from gbviz.modelling.units import ROWS_LOOKED_AT, fixes_target
+from gbviz.tables.labels import label_text
 
 ID_WORDS = {"id", "uid", "uuid", "key", "rownames", "unnamed", "serial", "sku"}
 ID_ENDINGS = ("no", "nr", "num", "number", "code", "ref", "index", "row")
@@ -103,6 +105,18 @@ def usable_features(columns: dict[str, pd.Series]) -> list[str]:
         and not ID_WORDS.intersection(_words(name))
         and not _is_named_as_identifier(name)
     ]
+
+
+def entity_of(table: pd.DataFrame, target: pd.Series) -> str | None:
+    """The identifier, if any, of things that have several rows but one value of the typed `target`."""
+    for at, name in enumerate(map(label_text, table.columns)):
+        words = _words(name)
+        is_thing = NUMBERED_THINGS.fullmatch(words[0]) and words[1:] in ([], ["name"])
+        if (is_thing or _is_named_as_identifier(name)) and name != target.name:
+            cells, outcomes = (one.head(ROWS_LOOKED_AT).to_numpy() for one in (table.iloc[:, at], target))
+            if fixes_target(cells, outcomes):
+                return name
+    return None
 
 
 def guess_target(table: pd.DataFrame) -> str:

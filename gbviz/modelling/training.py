@@ -17,12 +17,13 @@ from gbviz.boosting.settings import Settings
 from gbviz.boosting.threads import one_blas_thread
 from gbviz.errors import InputError
 from gbviz.modelling.constraints import directions_of, pairs_of
-from gbviz.modelling.dataset import feature_columns, make_dataset, row_weights
-from gbviz.modelling.defaults import loss_for_numbers
+from gbviz.modelling.dataset import feature_columns, make_dataset
+from gbviz.modelling.defaults import bounds_of, loss_for_numbers
 from gbviz.modelling.evidence import Evidence, Tested
-from gbviz.modelling.features import find_columns, kind_of
+from gbviz.modelling.features import kind_of
 from gbviz.modelling.judging import play_all
 from gbviz.modelling.model import Model
+from gbviz.modelling.observations import observe
 from gbviz.modelling.target import (
     MAX_CLASSES,
     Target,
@@ -31,8 +32,6 @@ from gbviz.modelling.target import (
     holds_classes,
     number_target,
 )
-from gbviz.tables.columns import convert
-from gbviz.tables.labels import label_text
 
 
 def fit(
@@ -67,30 +66,20 @@ class Training:
         pairs: object = "auto",
         **options: Any,
     ) -> None:
-        [column] = find_columns(table, [target])
-        limits.check_shape(*table.shape)
-        name, column, roles = label_text(column.name), convert(column), {label_text(column.name): "target"}
-        counts, grouping = column.notna().to_numpy(float), None
-        if weights is not None:
-            [given] = find_columns(table, [weights])
-            counts, roles[label_text(given.name)] = row_weights(given, counts > 0), "weights"
-        positions = np.flatnonzero(counts)
-        if groups is not None:
-            [given] = find_columns(table, [groups])
-            grouping, roles[label_text(given.name)] = convert(given).take(positions), "groups"
-        column = column.take(positions)
+        rows = observe(table, target, weights, groups)
+        name, column = str(rows.target.name), rows.target
         check_target(name, column)
         if loss is None and (positive is not None or holds_classes(column)):
             loss = "multinomial" if kind_of(column) == "category" and column.nunique() > 2 else "logistic"
         settings = Settings.checked({"loss": "squared" if loss is None else loss, **options})
         described, values = _encode_target(name, column, settings.loss, positive)
-        columns = feature_columns(table, roles, features)
+        columns = feature_columns(table, rows.roles, features)
         focus = described.classes.index(described.positive) if described.positive is not None else 0
         encode = partial(FAMILIES[settings.loss].encode, focus=focus, classes=len(described.classes))
         outputs = len(encode(values[:1]))
         limits.check_work(len(values), len(columns.typed), outputs, settings.rounds)
 
-        data = self.data = make_dataset(columns, values, positions, counts[positions], grouping, settings)
+        data = self.data = make_dataset(columns, values, rows, settings)
         limits.check_stored(outputs * max(200, *(len(one.levels) for one in data.inputs)), settings.rounds)
         if np.ptp(values[data.trained]) == 0:
             raise InputError(
@@ -113,8 +102,8 @@ class Training:
             family = FAMILIES[settings.loss].for_target(watched.y, watched.weights, settings)
         except UnsuitedTarget as error:
             raise InputError(str(error).format(f"“{name}”")) from None
-        if searched and named != () and values.min() >= 0:
-            family = family.never_negative()
+        if searched and named != ():
+            family = family.within(*bounds_of(values, data.weights))
         self.booster = Booster(watched, family, settings)
         self.model = Model(described, data.features, data.inputs, settings, family, self.booster.ensemble)
         self.evidence: Evidence | None = None  # once judged

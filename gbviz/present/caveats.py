@@ -1,6 +1,10 @@
 """What a reader who never saw the app should know about a run."""
 
+import numpy as np
+
 from gbviz.analysis.assessment import Assessment
+from gbviz.analysis.run import Run
+from gbviz.modelling.defaults import strays
 from gbviz.modelling.roles import gives_target_away
 from gbviz.modelling.spec import Setup, Spec
 from gbviz.present.findings import ASSOCIATION
@@ -13,7 +17,7 @@ FEW_OF_A_CLASS = 30
 
 
 def introduction(result: Assessment, setup: Setup) -> str:
-    features, rows = result.model.features, count(len(result.data.weights), "row")
+    features, rows = result.model.features, count(result.data.table_rows, "row")
     using = listed(features, 6) if len(features) <= 6 else f"{len(features):,} other columns"
     return (
         f"A model of {task_of(result.model).question}. "
@@ -21,14 +25,36 @@ def introduction(result: Assessment, setup: Setup) -> str:
     )
 
 
-def about_weights(spec: Spec) -> list[str]:
-    return [f"Averages and scores are weighted by {spec.weights}."] if spec.weights else []
-
-
-def about_groups(spec: Spec) -> list[str]:
-    if not spec.groups:
+def about_weights(result: Assessment, spec: Spec) -> list[str]:
+    if not spec.weights:
         return []
-    return [f"Rows with the same {spec.groups} were never split between training and testing."]
+    data, cases = result.data, len(result.data.weights)
+    if not data.is_of_counts:
+        return [f"Averages and scores are weighted by {spec.weights}."]
+    return [f"The file’s {data.table_rows:,} rows are repeated by {spec.weights}, and count as {cases:,}."]
+
+
+def about_groups(result: Assessment, spec: Spec) -> list[str]:
+    if not ((name := result.data.grouped_by) and result.is_tested):
+        return []
+    why = "" if spec.groups else f", since they nearly always have the same {result.model.target.name}"
+    return [f"Rows with the same {name} were never split between training and testing{why}."]
+
+
+def giveaways(run: Run) -> list[str]:
+    """The features from which the target can all but be read."""
+    data, y = run.data, run.problem.y[run.model.focus]
+    pairs = zip(data.features, data.encoded, strict=True) if len(data.features) > 1 else ()
+    return [feature.name for feature, x in pairs if gives_target_away(x, y)]
+
+
+def stray_rows(run: Run) -> np.ndarray:
+    """The table's rows whose target is far from all the others."""
+    return (
+        np.empty(0, int)
+        if run.model.family.for_classes
+        else np.unique(run.data.positions[strays(run.problem.y[0])])
+    )
 
 
 def caveats(result: Assessment, setup: Setup, reading: Reading) -> list[str]:
@@ -39,23 +65,22 @@ def caveats(result: Assessment, setup: Setup, reading: Reading) -> list[str]:
             f"This is the model after {count(result.m, 'round')}. "
             f"It was at its best after {model.best_round:,}."
         )
-    if skipped := len(reading.table) - rows:
+    if skipped := len(reading.table) - result.data.table_rows:
         notes.append(
             f"Left out: {count(skipped, 'row')} with no "
             f"{model.target.name}{' or no weight' if spec.weights else ''}."
         )
+    if chosen := len(set(spec.reading.get("leave_out", ()))):
+        notes.append(f"Left out by choice: {count(chosen, 'row')} of the file.")
     if reading.questions or reading.alerts:
         notes.append(
             "Some of the file’s cells can be read in more than one way, and the reading was not confirmed."
         )
-    y = result.run.problem.y[model.focus]
-    if len(model.features) > 1 and (
-        leaks := [
-            name
-            for name, x in zip(model.features, result.data.encoded, strict=True)
-            if gives_target_away(x, y)
-        ]
-    ):
+    if far := len(stray_rows(result.run)):
+        notes.append(
+            f"In {count(far, 'row')}, {model.target.name} is far from all other values. That sways averages."
+        )
+    if leaks := giveaways(result.run):
         notes.append(
             f"{model.target.name} can be read almost exactly from {listed(leaks, joint='or')} alone. "
             "If that is not known in advance, the scores are too good."
@@ -74,7 +99,7 @@ def caveats(result: Assessment, setup: Setup, reading: Reading) -> list[str]:
         notes.append(
             "A forecast carries the trend and the seasons on. It knows nothing of holidays or events to come."
         )
-    notes += about_weights(spec) + about_groups(spec)
+    notes += about_weights(result, spec) + about_groups(result, spec)
     ways = {"up": "rise", "down": "fall"}
     return notes + [
         f"The model was told that predictions only {ways[way]} with {name}."

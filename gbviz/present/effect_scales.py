@@ -21,7 +21,7 @@ class EffectScale:
         return levels
 
     def axis(self, limits: Limits) -> dict[str, Any]:
-        return axis(self.unit, limits, zeroline=False)
+        return number_axis(self.unit, limits, zeroline=False)
 
 
 class Chance(EffectScale):
@@ -34,7 +34,7 @@ class Change(EffectScale):
         return levels - average
 
     def axis(self, limits: Limits) -> dict[str, Any]:
-        return axis(f"Change ({self.unit})" if self.unit else "Change", limits, hoverformat="+,.4~r")
+        return number_axis(f"Change ({self.unit})" if self.unit else "Change", limits, hoverformat="+,.4~r")
 
 
 class PercentChange(EffectScale):

@@ -71,7 +71,7 @@ def finding_panel(drivers: Drivers, finding: Finding) -> Panel:
     if not sketch.curves[0].name:
         sketch.curves[0] = sketch.curves[0]._replace(name="Model", colour=FIT)
     made = _panel(drivers, sketch, _observed(drivers, sketch, outputs), [], 13)
-    made.charts[0].note, made.swatch = _axis_note(sketch), None
+    made.charts[0].note, made.swatch = _axis_note(drivers, sketch), None
     return made
 
 
@@ -114,8 +114,10 @@ def _note(drivers: Drivers, sketch: Sketch) -> str:
     term = sketch.term
     notes = [] if drivers.strength(term) else ["Not used by the model."]
     if len(term) > 1:
-        by, shown = drivers.data.inputs[drivers.read_as(term)[1]], len(sketch.curves)
-        which = f": the commonest {shown} of {len(by.levels):,}" if shown < len(by.levels) else ""
+        by, shown = drivers.data.inputs[j := drivers.read_as(term)[1]], len(sketch.curves)
+        which = (
+            f": the commonest {shown} of {levels:,}" if shown < (levels := _levels_seen(drivers, j)) else ""
+        )
         notes.append(f"Both together, by {by.name}{which}.")
         if label := task_of(drivers.model).in_focus.name:
             notes.append(f"For “{label}”.")
@@ -126,11 +128,18 @@ def _note(drivers: Drivers, sketch: Sketch) -> str:
         )
     else:
         notes.append(twins_note(drivers, drivers.sources(term)[0]))
-    return " ".join(filter(None, [*notes, _axis_note(sketch)]))
+    return " ".join(filter(None, [*notes, _axis_note(drivers, sketch)]))
 
 
-def _axis_note(sketch: Sketch) -> str:
-    shown, levels = np.isfinite(sketch.points).sum(), len(sketch.along.feature.levels)
+def _levels_seen(drivers: Drivers, j: int) -> int:
+    """A weekday has seven levels, though the shop may never open on one."""
+    if not drivers.data.inputs[j].is_category:
+        return 0
+    return int(np.count_nonzero(drivers.run.regions.distinct(j) != UNSEEN))
+
+
+def _axis_note(drivers: Drivers, sketch: Sketch) -> str:
+    shown, levels = np.isfinite(sketch.points).sum(), _levels_seen(drivers, drivers.read_as(sketch.term)[0])
     return f"The commonest {shown} of {count(levels, 'level')}." if shown < levels else sketch.along.note
 
 

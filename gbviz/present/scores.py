@@ -1,10 +1,12 @@
 """Charts that judge a round's predictions."""
 
 import numpy as np
+import pandas as pd
 
 from gbviz.analysis import measures
 from gbviz.analysis.assessment import Assessment
 from gbviz.modelling.inputs import DAY
+from gbviz.modelling.series import Series
 from gbviz.present.axes import FeatureAxis
 from gbviz.present.panels import Panel, panel
 from gbviz.present.ranges import union, window
@@ -26,6 +28,7 @@ from gbviz.present.words import count, listed, percent
 MOST_DOTS = 2000
 MOST_STEPS = 200
 LEAST_IN_A_GROUP = 5
+LASTING = 0.98  # of the tested stretch, which allows for a day closed at either end
 SHARE = {"tickformat": ".0%", "hoverformat": ".1%", "zeroline": False}
 
 
@@ -43,7 +46,11 @@ def agreement_panel(result: Assessment) -> Panel:
     ]
     chart = figure(traces, axis(f"Actual {result.model.target.name}", limits), axis("Predicted", limits))
     sampled = f" {MOST_DOTS:,} rows are drawn." if len(actual) > MOST_DOTS else ""
-    return panel("Predicted against actual", chart, f"On the dashed line, the prediction is exact.{sampled}")
+    far = int(np.sum((actual < limits[0]) | (actual > limits[1])))
+    off = f" The axes leave out {count(far, 'far row')}." if far else ""
+    return panel(
+        "Predicted against actual", chart, f"On the dashed line, the prediction is exact.{sampled}{off}"
+    )
 
 
 def _by_prediction(result: Assessment, outcome: np.ndarray) -> measures.Groups:
@@ -127,11 +134,24 @@ def gains_panel(result: Assessment) -> Panel:
     )
 
 
+def _lasting(encoded: np.ndarray, series: Series) -> tuple[np.ndarray, int]:
+    """Which rows are of a series that lasts throughout, and how many series do not.
+
+    A small shop that opens would pull the average down, though nothing had fallen.
+    """
+    stamps = pd.Series(encoded[series.date])
+    members = stamps.groupby([np.zeros(len(stamps)), *encoded[list(series.keys)]], dropna=False)
+    spans = (members.transform("max") - members.transform("min")).to_numpy()
+    kept = spans >= LASTING * np.ptp(stamps)
+    return (kept, members.ngroup()[~kept].nunique()) if kept.any() else (~kept, 0)
+
+
 def forecasts_panel(result: Assessment) -> Panel:
     """The tested stretch of a series. Several series are averaged."""
     series = result.data.series
     assert series
-    stamps = result.data.encoded[series.date, result.rows]
+    kept, left_out = _lasting(result.data.encoded[:, result.rows], series)
+    stamps = result.data.encoded[series.date, result.rows[kept]]
     along, steps = (
         FeatureAxis(result.data.features[series.date], stamps),
         np.unique(stamps, return_inverse=True)[1],
@@ -144,7 +164,7 @@ def forecasts_panel(result: Assessment) -> Panel:
         curves.insert(1, ("A year before", RESIDUAL, result.last_year))
     traces, heights, least = [], [], int(0.9 * np.median(np.unique(steps, return_counts=True)[1]))
     for name, colour, values in curves:
-        means = measures.grouped(steps, stamps, values, result.weights, least)
+        means = measures.grouped(steps, stamps, values[kept], result.weights[kept], least)
         traces.append(line(along.place(means.x), means.y, colour, name, 1 if colour == RESIDUAL else 1.6))
         heights.append(means.y)
     chart = figure(
@@ -152,7 +172,8 @@ def forecasts_panel(result: Assessment) -> Panel:
     )
     notes = [f"{count(len(result.data.folds), 'forecast')}, each from the rows before it."]
     if series.keys:
-        notes.append(f"Averaged over {listed([result.model.features[j] for j in series.keys])}.")
+        but = f", leaving out {left_out:,} with a late start or an early end" if left_out else ""
+        notes.append(f"Averaged over {listed([result.model.features[j] for j in series.keys])}{but}.")
     if len(np.unique(stamps)) > len(np.unique(steps)):
         notes.append("Neighbouring dates are averaged.")
     return panel("Forecasts of the latest rows", chart, " ".join(notes))

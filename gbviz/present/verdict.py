@@ -13,7 +13,7 @@ from gbviz.modelling.dataset import Dataset
 from gbviz.modelling.features import Feature
 from gbviz.present.rounds import RUN_LETTERS
 from gbviz.present.tasks import task_of
-from gbviz.present.words import count, listed, percent, told_apart
+from gbviz.present.words import count, listed, number, percent, told_apart
 
 NO_SKILL = (
     "There is no evidence that this model beats one guess for all, so what it shows may be noise. "
@@ -90,8 +90,8 @@ def _behind_last_year(result: Assessment) -> str:
 def _misses(result: Assessment) -> str:
     *misses, rows = result.beside_last_year(measures.mean_absolute)
     ours, theirs = told_apart(task_of(result.model).miss, *misses)
-    where = "" if rows == len(result.rows) else f" on the {count(rows, 'row')} that have one"
-    return f"forecasts missed by {ours} on average, against {theirs} for the same period last year{where}"
+    where = "" if rows == len(result.rows) else f" for the {count(rows, 'row')} with a year behind them"
+    return f"forecasts{where} missed by {ours} on average, against {theirs} for the same period last year"
 
 
 def score_table(result: Assessment, threshold: float = 0.5) -> tuple[list[str], list[list[str]]]:
@@ -116,12 +116,10 @@ def score_table(result: Assessment, threshold: float = 0.5) -> tuple[list[str], 
 
 def confusion_table(result: Assessment, threshold: float = 0.5) -> tuple[list[str], list[list[str]]]:
     labels = task_of(result.model).labels
-    counts = measures.confusion(
-        result.actual, result.predicted, result.weights / result.weights.mean(), threshold
-    )
-    rows = [
-        [f"Really {label}", *(f"{n:,.0f}" for n in row)] for label, row in zip(labels, counts, strict=True)
-    ]
+    as_given = result.weights * (result.data.total_weight / result.data.weights.sum())
+    counts = measures.confusion(result.actual, result.predicted, as_given, threshold)
+    spell = "{:,.0f}".format if as_given.mean() > 0.5 else number
+    rows = [[f"Really {label}", *map(spell, row)] for label, row in zip(labels, counts, strict=True)]
     return ["", *(f"Called {label}" for label in labels)], rows
 
 

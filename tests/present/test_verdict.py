@@ -7,7 +7,10 @@ from sklearn import metrics
 
 from gbviz.analysis import measures
 from gbviz.analysis.assessment import Assessment
+from gbviz.analysis.drivers import Drivers
 from gbviz.present import verdict
+from gbviz.present.effects import effect_panels
+from gbviz.present.scores import forecasts_panel
 from tests.present.results import assessed
 
 
@@ -114,3 +117,38 @@ def test_a_miss_of_a_percentage_is_in_points():
 def test_years_drawn_at_random_are_no_forecast_either():
     result = assessed(rows(0, 40).assign(Year=range(1985, 2025)), "y", rounds=5)
     assert "not the score of a forecast" in " ".join(verdict.how_tested(result))
+
+
+def test_an_average_miss_that_guessing_0_would_beat_is_not_the_headline():
+    rng = np.random.default_rng(0)
+    table = pd.DataFrame({"Age": rng.uniform(18, 80, 4000)})
+    table["Claim"] = rng.gamma(4, 500, 4000) * (rng.random(4000) < np.where(table.Age < 25, 0.3, 0.05))
+    result = assessed(table, "Claim")
+    assert "its mean Poisson loss is" in verdict.verdict(result)
+    top = result.actual[0, np.argsort(-result.predicted[0])[:400]].mean()
+    assert f"average {top:.0f}, against {table.Claim.mean():.0f} for all rows" in verdict.in_practice(result)
+
+
+def test_a_small_shop_that_opens_is_no_fall_in_the_chart():
+    months = pd.date_range("2021", periods=60, freq="MS")
+    shops = {"Leeds": (200, 0), "York": (180, 0), "Ely": (40, 57)}
+    table = pd.concat(
+        pd.DataFrame({"Month": months[first:], "Shop": shop, "Sales": size})
+        for shop, (size, first) in shops.items()
+    )
+    table["Sales"] += np.random.default_rng(0).normal(size=len(table))
+    [chart] = forecasts_panel(assessed(table, "Sales")).charts
+    assert np.ptp(chart.figure["data"][0]["y"]) < 5
+    assert "leaving out 1 with a late start" in chart.note
+
+
+def test_effects_name_points_and_only_the_weekdays_that_occur():
+    days = pd.date_range("2024", periods=400)
+    days = days[days.day_of_week < 6]
+    share = 50 + 20 * (days.day_of_week == 5) + np.random.default_rng(0).normal(size=len(days))
+    result = assessed(pd.DataFrame({"Day": days, "Full (%)": share}), "Full (%)")
+    [weekday] = [j for j, one in enumerate(result.data.inputs) if one.part == "weekday"]
+    [chart] = effect_panels(Drivers(result), [(weekday,)])[0].charts
+    axis = chart.figure["layout"]["xaxis"]
+    assert (chart.note, axis["title"]["text"]) == ("", "Change (points)")
+    assert max(axis["tickvals"][:3]) > 0

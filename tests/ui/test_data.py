@@ -2,7 +2,10 @@
 
 import pytest
 
+from gbviz.present.caveats import caveats
+from gbviz.tables.read import read
 from gbviz.ui.place import VIEWS
+from tests.present.results import assessed
 from tests.ui.app import button, choose, start, state_of, text_of, upload
 
 ROWS = [(f"S{k}", ["Yes", "Y", "No"][k % 3], -9999 if k == 4 else k % 7, 100 + k * k) for k in range(12)]
@@ -107,3 +110,19 @@ def test_every_view_asks_about_the_encoding_until_it_is_settled():
     choose(app, "Other readings of the letters", "“Продажи”")
     assert "assumed" not in text_of(app)
     assert state_of(app).spec.target == "Продажи"
+
+
+def test_a_stray_target_is_named_and_the_summary_says_that_it_was_left_out():
+    prices = [f"{k},{9_000_000 if k == 7 else 100 + k + k % 3}\n" for k in [*range(40), 5]]
+    app = upload(start(), ("Area,Price\n" + "".join(prices)).encode())
+    assert "Price is 9,000,000 in row 9, far from all other values" in text_of(app)
+    assert "far from all other values" in caveats_of(app)
+    button(app, "Leave out 1 row").click().run()
+    assert "far from all" not in text_of(app) + caveats_of(app)
+    assert "Left out by choice: 1 row" in caveats_of(app)
+
+
+def caveats_of(app):
+    setup = state_of(app).setup
+    reading = read(setup.file.data, **setup.spec.read_options())
+    return " ".join(caveats(assessed(reading.table, "Price", rounds=5), setup, reading))

@@ -50,8 +50,8 @@ class Family:
         """The family for these training values, or an UnsuitedTarget."""
         return cls()
 
-    def never_negative(self) -> Self:
-        """This family for a count or an amount."""
+    def within(self, floor: float | None, ceiling: float | None) -> Self:
+        """This family for a target that keeps to these bounds."""
         return self
 
     @staticmethod

@@ -1,6 +1,6 @@
 """Losses that aim at the mean of a number."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -13,17 +13,27 @@ from gbviz.boosting.problem import weighted_quantile
 from gbviz.boosting.settings import Settings
 
 
+@dataclass(frozen=True, kw_only=True)
+class Bounded(Family):
+    """Predictions are held within the bounds. F is not."""
+
+    floor: float | None = None
+    ceiling: float | None = None
+
+    def within(self, floor: float | None, ceiling: float | None) -> Self:
+        return replace(self, floor=floor, ceiling=ceiling)
+
+    def predict(self, f: np.ndarray) -> np.ndarray:
+        return f if self.floor is self.ceiling is None else np.clip(f, self.floor, self.ceiling)
+
+
 @dataclass(frozen=True)
-class Squared(Family):
-    floor: float | None = None  # predictions are held at or above this; F is not
+class Squared(Bounded):
     error_name = "Mean squared error"
     formula = "½ (y − F)²"
     gradient_formula = "y − F"
     gradient_words = "The residual is the miss itself, so big misses pull hardest."
     linear_residuals = True
-
-    def never_negative(self) -> Self:
-        return type(self)(0.0)
 
     def value(self, y: np.ndarray, f: np.ndarray) -> np.ndarray:
         return 0.5 * self.row_errors(y, f)
@@ -36,9 +46,6 @@ class Squared(Family):
 
     def best_constant(self, y: np.ndarray, w: np.ndarray) -> np.ndarray:
         return np.average(y, axis=1, weights=w)
-
-    def predict(self, f: np.ndarray) -> np.ndarray:
-        return f if self.floor is None else np.maximum(f, self.floor)
 
     def row_errors(self, y: np.ndarray, f: np.ndarray) -> np.ndarray:
         return (y[0] - f[0]) ** 2
@@ -80,7 +87,7 @@ def _after_step(
 
 
 @dataclass(frozen=True)
-class Huber(Family):
+class Huber(Bounded):
     delta: float
     error_name = "Mean Huber loss"
     formula = "½ (y − F)² up to a miss of delta, then delta × (|y − F| − delta/2)"

@@ -8,6 +8,7 @@ import numpy as np
 from gbviz.analysis import measures
 from gbviz.analysis.assessment import Assessment, Gain
 from gbviz.analysis.predictions import COVERAGE, Predictions
+from gbviz.boosting.problem import weighted_quantile
 from gbviz.present import scores
 from gbviz.present.effect_scales import Change, EffectScale, PercentChange
 from gbviz.present.panels import Panel
@@ -35,9 +36,13 @@ class Number(Task):
     def amount(self, value: float, digits: int = 3) -> str:
         return in_unit(_grouped(value, digits), self.unit)
 
+    @property
+    def unit_of_change(self) -> str:
+        """A change of 2% would read as a share of the value."""
+        return "points" if self.unit == "%" else self.unit
+
     def miss(self, size: float, digits: int = 3) -> str:
-        """A miss of 2% would read as a share of the value."""
-        return in_unit(_grouped(size, digits), "points" if self.unit == "%" else self.unit)
+        return in_unit(_grouped(size, digits), self.unit_of_change)
 
     def step(self, before: float, after: float) -> str:
         return f"{'+' if after > before else ''}{self.miss(after - before)}"
@@ -70,9 +75,21 @@ class Number(Task):
     def headline(self, result: Assessment) -> tuple[str, Gain]:
         """A fall in a squared error would flatter."""
         saved = result.misses_saved(result.guess[0])
-        return ("Average miss", saved) if saved.low > 0 else super().headline(result)
+        return (
+            ("Average miss", saved)
+            if saved.low > 0 and _beats_the_median(result)
+            else super().headline(result)
+        )
 
     def in_practice(self, result: Assessment, threshold: float) -> str:
+        if not _beats_the_median(result):
+            actual, weights = result.actual[0], result.weights
+            usual = measures.mean(actual, weights)
+            top = measures.mean_of_highest(actual, result.predicted[0], weights, 0.1)
+            high, usual_text = told_apart(self.amount, top, usual)
+            return (
+                f"The tenth of rows that it rates highest average {high}, against {usual_text} for all rows."
+            )
         ours, guess = told_apart(self.miss, *result.value(measures.mean_absolute))
         return f"It misses by {ours} on average, against {guess}."
 
@@ -89,7 +106,7 @@ class Number(Task):
 
     @property
     def shared_scale(self) -> EffectScale:
-        return Change(0.0, self.unit)
+        return Change(0.0, self.unit_of_change)
 
     @property
     def effects_legend(self) -> str:
@@ -100,7 +117,7 @@ class Number(Task):
         return f"What each adds to {self.target.name}."
 
     def effect_text(self, effect: float) -> str:
-        return in_unit(signed(effect), self.unit)
+        return in_unit(signed(effect), self.unit_of_change)
 
     def effect_axis(self, title: str, limits: Limits) -> dict[str, Any]:
         return number_axis(title, limits)
@@ -198,6 +215,14 @@ class Percentile(Number):
 
     def score_panels(self, result: Assessment, aggregated: bool = False) -> list[Panel]:
         return [scores.coverage_panel(result, self.level)]
+
+
+def _beats_the_median(result: Assessment) -> bool:
+    """Where most rows are 0, guessing 0 has the smallest average miss, and that says nothing of skill."""
+    median = np.full_like(result.actual, weighted_quantile(result.actual[0], result.weights, 0.5))
+    return result.value(measures.mean_absolute)[0] < measures.mean_absolute(
+        result.actual, median, result.weights
+    )
 
 
 def _grouped(value: float, digits: int = 3) -> str:

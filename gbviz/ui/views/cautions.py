@@ -2,8 +2,12 @@
 
 from functools import partial
 
+import numpy as np
+import streamlit as st
+
 from gbviz.analysis.run import Run
-from gbviz.modelling.roles import gives_target_away
+from gbviz.present.caveats import giveaways, stray_rows
+from gbviz.present.tasks import task_of
 from gbviz.present.words import count, listed
 from gbviz.ui.cache import remember
 from gbviz.ui.state import State
@@ -22,21 +26,30 @@ def draw(state: State, table: Table, run: Run) -> None:
     cautions += table.reading.alerts
     if totals := table.reading.totals:
         cautions.append(f"Left out: {count(totals, 'row')} of totals, listed in the Data view.")
-    if skipped := len(table.frame) - len(run.data.positions):
+    if skipped := len(table.frame) - run.data.table_rows:
         cautions.append(f"Left out: {count(skipped, 'row')} without a target.")
     key = table, run.model.target, run.model.features
-    if leaks := remember("leaks", key, lambda: _leaks(run)):
+    if leaks := remember("leaks", key, lambda: [f"“{name}”" for name in giveaways(run)]):
         cautions.append(
             f"The target can be read almost exactly from {listed(leaks, joint='or')} alone. "
             "Take it off the features if you would not know it in advance."
         )
     if cautions:
         say(" ".join(cautions), "warning")
+    if len(rows := remember("strays", run.id, lambda: stray_rows(run))):
+        _offer_to_leave_out(state, table, run, rows)
 
 
-def _leaks(run: Run) -> list[str]:
-    data = run.data
-    pairs = zip(data.features, data.encoded, strict=True) if len(data.features) > 1 else ()
-    return [
-        f"“{feature.name}”" for feature, x in pairs if gives_target_away(x, run.problem.y[run.model.focus])
-    ]
+def _offer_to_leave_out(state: State, table: Table, run: Run, rows: np.ndarray) -> None:
+    in_file, amount = table.reading.rows[rows].tolist(), task_of(run.model).amount
+    values = table.frame[run.model.target.name].iloc[rows]
+    named = listed(
+        [f"{amount(value, 8)} in row {row}" for value, row in zip(values, in_file, strict=True)], 4
+    )
+    spec = state.spec.with_reading(leave_out=sorted({*state.spec.reading.get("leave_out", ()), *in_file}))
+    with st.container(horizontal=True, vertical_alignment="center"):
+        say(
+            f"{run.model.target.name} is {named}, far from all other values. That sways every average.",
+            "warning",
+        )
+        st.button(f"Leave out {count(len(rows), 'row')}", on_click=read_again, args=[state, spec])

@@ -121,7 +121,10 @@ def _columns(state: State, table: Table, spec: Spec) -> None:
         strict=True,
     ):
         cell.caption(title)
+    entity = table.guesses.about(str(spec.target)).entity
     for k, (name, facts) in enumerate(zip(shown, profiles, strict=True), first + 1):
+        if name == entity:
+            facts = facts._replace(unusable="identifier")
         _column(state, spec, k, name, facts, table.reading.formats[name])
 
 

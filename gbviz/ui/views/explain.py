@@ -52,7 +52,7 @@ def _effects(state: State, drivers: Drivers) -> None:
     if (sentences := remember("findings", key, lambda: finding_sentences(drivers))) and not opened:
         with st.container(key="findings"):
             bullets(sentences)
-            say(" ".join([ASSOCIATION, *about_weights(state.spec)]), "muted")
+            say(" ".join([ASSOCIATION, *about_weights(drivers.assessment, state.spec)]), "muted")
     say(effects_caption(drivers), "muted")
     if opened:
         dashboards.charts("large effect", (key, opened), lambda: [large_effect_panel(drivers, opened)], 1)

@@ -42,7 +42,11 @@ def draw(state: State, run: Run, m: int) -> None:
             "numbers gb-scores",
         )
         say(
-            " ".join(verdict.how_tested(result) + about_groups(state.spec) + about_weights(state.spec)),
+            " ".join(
+                verdict.how_tested(result)
+                + about_groups(result, state.spec)
+                + about_weights(result, state.spec)
+            ),
             "muted",
         )
         if task.has_threshold:

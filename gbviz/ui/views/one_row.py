@@ -107,7 +107,7 @@ def _outcome(drivers: Drivers, row: int, before: np.ndarray, after: np.ndarray, 
     actual = drivers.run.table[model.target.name].iloc[row]
     notes = [f"{name}: {task.amount(now[0], digits)}{likely}."]
     tested = np.flatnonzero(result.data.positions[result.rows] == row)
-    if result.is_tested and len(tested) and result.data.trained.all():
+    if result.is_tested and len(tested) and result.data.trained.all() and not result.data.is_of_counts:
         unseen = task.amount(result.predicted[model.focus, tested[0]], digits)
         notes.append(f"A run that did not train on this row gave {unseen}.")
     notes += [likeliest, f"The actual value is {'missing' if pd.isna(actual) else label_text(actual)}."]

@@ -1,0 +1,63 @@
+"""Which of a table's rows a run learns from, how much each counts, and which belong together."""
+
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from gbviz import limits
+from gbviz.errors import InputError
+from gbviz.modelling.features import as_numbers, find_columns, kind_of
+from gbviz.modelling.roles import entity_of
+from gbviz.modelling.units import rows_counted
+from gbviz.tables.columns import convert
+from gbviz.tables.labels import label_text
+
+
+class Observations(NamedTuple):
+    """The rows that have a target and some weight. Each series bears its column's name."""
+
+    positions: np.ndarray  # where each is in the table; a row of counts is there once for each case
+    target: pd.Series
+    weights: np.ndarray
+    groups: pd.Series | None
+    roles: dict[str, str]  # of the columns that are no features, the target first
+
+
+def observe(table: pd.DataFrame, target: str, weights: str | None, groups: str | None) -> Observations:
+    def typed(column: pd.Series, role: str) -> pd.Series:
+        roles.setdefault(name := label_text(column.name), role)
+        return convert(column).set_axis(range(len(table))).rename(name)
+
+    roles: dict[str, str] = {}
+    [given] = find_columns(table, [target])
+    limits.check_shape(*table.shape)
+    outcomes = typed(given, "target")
+    counts, copies = outcomes.notna().to_numpy(float), outcomes.notna().to_numpy(int)
+    if weights is not None:
+        [given] = find_columns(table, [weights])
+        counts = _row_weights(typed(given, "weights"), counts > 0)
+        copies = rows_counted(table.loc[:, [label != given.name for label in table]], counts)
+    positions = np.repeat(np.arange(len(table)), copies)
+    grouping = None
+    if (groups := entity_of(table, outcomes) if groups is None else groups) is not None:
+        grouping = typed(find_columns(table, [groups])[0], "groups").take(positions)
+    return Observations(
+        positions, outcomes.take(positions), counts[positions] / copies[positions], grouping, roles
+    )
+
+
+def _row_weights(typed: pd.Series, wanted: np.ndarray) -> np.ndarray:
+    """(table's rows,) weights. Only the `wanted` rows need one."""
+    name = typed.name
+    if kind_of(typed) != "number":
+        raise InputError(f"“{name}” does not hold numbers, so it cannot weigh the rows. Pick another column.")
+    weights = np.where(wanted, as_numbers(typed), 0)
+    if (bad := ~(weights >= 0)).any():
+        raise InputError(
+            f"“{name}” is missing or negative in row {bad.argmax() + 1:,}, so it cannot weigh the rows. "
+            "Give every row a weight of 0 or more."
+        )
+    if not weights.any():
+        raise InputError(f"“{name}” is 0 in every row, so no row would count. Pick another column.")
+    return weights

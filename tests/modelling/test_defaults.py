@@ -1,0 +1,54 @@
+"""What a target's own numbers call for."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import gbviz
+from gbviz.modelling.defaults import strays
+
+
+def houses(rows=600):
+    random = np.random.default_rng(0)
+    area = random.uniform(40, 200, rows)
+    return pd.DataFrame({"Area": area, "Price": 2000 * area + random.normal(1e5, 2e4, rows)})
+
+
+@pytest.mark.parametrize("slip", [15, 1000, -100])
+def test_one_mistyped_price_leaves_the_model_standing(slip):
+    table = houses()
+    clean = gbviz.fit(table, "Price", rounds=200).predict(table)
+    table.loc[17, "Price"] *= slip
+    model = gbviz.fit(table, "Price", rounds=200)
+    assert (model.settings.loss, model.beats_baseline) == ("huber", True)
+    assert np.abs(model.predict(table) - clean).mean() < 5000
+    assert strays(table.Price.to_numpy()).tolist() == [17]
+
+
+def test_a_long_tail_has_no_strays():
+    random = np.random.default_rng(0)
+    tails = [random.lognormal(0, sigma, rows) for sigma in (1, 2) for rows in (100, 2000) for _ in range(50)]
+    assert np.mean([len(strays(values)) > 0 for values in tails]) <= 0.02
+    assert not len(strays(np.append(np.zeros(500), [3, 4, 900])))
+
+
+@pytest.mark.parametrize(("low", "high"), [(1, 5), (0, 100)])
+def test_a_rating_or_a_percentage_stays_on_its_scale(low, high, tmp_path):
+    random = np.random.default_rng(0)
+    table = pd.DataFrame(random.normal(size=(800, 3)), columns=list("abc"))
+    table["y"] = (low + (high - low) * (0.6 + table.sum(axis=1) / 5)).round().clip(low, high)
+    gbviz.fit(table, "y", rounds=150).save(tmp_path / "m.json")
+    model = gbviz.load(tmp_path / "m.json")
+    assert model.raw_score(table).max() > high
+    for values in (model.predict(table), model.predict_range(table)[["low", "high"]].to_numpy()):
+        assert (values.min(), values.max()) == (low, high)
+
+
+def test_ranges_hold_for_the_highest_predictions_too():
+    random = np.random.default_rng(0)
+    table = pd.DataFrame({"Sales": random.lognormal(5, 1, 21_000)})
+    table["Profit"] = table.Sales * random.normal(0.2, 0.1, len(table)) - 20
+    model, fresh = gbviz.fit(table[:1000], "Profit", rounds=200), table[1000:]
+    top = fresh[fresh.Sales > fresh.Sales.quantile(0.96)]
+    ranges = model.predict_range(top)
+    assert top.Profit.between(ranges.low.to_numpy(), ranges.high.to_numpy()).mean() > 0.65
