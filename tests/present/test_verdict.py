@@ -146,7 +146,7 @@ def test_effects_name_points_and_only_the_weekdays_that_occur():
     days = pd.date_range("2024", periods=400)
     days = days[days.day_of_week < 6]
     share = 50 + 20 * (days.day_of_week == 5) + np.random.default_rng(0).normal(size=len(days))
-    result = assessed(pd.DataFrame({"Day": days, "Full (%)": share}), "Full (%)")
+    result = assessed(pd.DataFrame({"Day": days, "Full (%)": share}), "Full (%)", loss="squared")
     [weekday] = [j for j, one in enumerate(result.data.inputs) if one.part == "weekday"]
     [chart] = effect_panels(Drivers(result), [(weekday,)])[0].charts
     axis = chart.figure["layout"]["xaxis"]
