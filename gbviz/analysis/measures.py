@@ -53,7 +53,7 @@ def log_loss(actual: np.ndarray, predicted: np.ndarray, w: np.ndarray) -> float:
 def area_under_curve(actual: np.ndarray, predicted: np.ndarray, w: np.ndarray, of: int = 0) -> float:
     _, ties = np.unique(predicted[of], return_inverse=True)
     yes, no = np.bincount(ties, w * actual[of]), np.bincount(ties, w * (1 - actual[of]))
-    return _ratio(yes @ (no.cumsum() - no / 2), yes.sum() * no.sum())
+    return 1 - _ratio(no @ (yes.cumsum() - yes / 2), yes.sum() * no.sum())
 
 
 def confusion(actual: np.ndarray, predicted: np.ndarray, w: np.ndarray, threshold: float = 0.5) -> np.ndarray:
@@ -66,7 +66,8 @@ def confusion(actual: np.ndarray, predicted: np.ndarray, w: np.ndarray, threshol
 
 
 def accuracy(actual: np.ndarray, predicted: np.ndarray, w: np.ndarray, threshold: float = 0.5) -> float:
-    return _ratio(confusion(actual, predicted, w, threshold).trace(), w.sum())
+    counts = confusion(actual, predicted, w, threshold)
+    return 1 - _ratio(counts[~np.eye(len(counts), dtype=bool)].sum(), w.sum())  # exactly 1 with no mistake
 
 
 def precision(

@@ -1,23 +1,25 @@
 """From a table and its roles to the rows that a run works on."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from pandas.api.types import is_list_like
 
 from gbviz.boosting.settings import Settings
 from gbviz.errors import InputError
+from gbviz.modelling.bounds import Bounds, bounds_of
+from gbviz.modelling.counts import MOST_CASES
+from gbviz.modelling.entities import fingerprint
 from gbviz.modelling.features import Feature, as_numbers, find_columns, kind_of, learn_feature
 from gbviz.modelling.folds import Fold, cross_validation, held_out_share
 from gbviz.modelling.inputs import DAY, Input, expand, make_inputs
 from gbviz.modelling.observations import Observations
 from gbviz.modelling.roles import usable_features
 from gbviz.modelling.series import Series, date_parts, find_series
-from gbviz.modelling.units import MOST_COUNTED_ROWS, ROWS_LOOKED_AT, find_copies, fixes_target, join_groups
+from gbviz.modelling.units import find_copies, join_groups
 from gbviz.tables.columns import parse_series
 from gbviz.tables.formats import ColumnFormat, formats_of
 from gbviz.tables.labels import label_text
@@ -41,6 +43,7 @@ class Dataset:
     series: Series | None
     grouped_by: str | None  # the column whose rows share a unit
     total_weight: float  # as it was given
+    bounds: Bounds  # of a number to predict
 
     @cached_property
     def x(self) -> np.ndarray:
@@ -59,7 +62,7 @@ class Dataset:
     def labels(self) -> np.ndarray:
         """(rows,) numbers that match in any run on this table. Those of a row of counts differ."""
         repeats = np.arange(len(self.positions)) - np.searchsorted(self.positions, self.positions)
-        return self.positions * (MOST_COUNTED_ROWS + 1) + repeats
+        return self.positions * (MOST_CASES + 1) + repeats
 
     def units_in_time(self, rows: np.ndarray, stretches: int | None = None) -> np.ndarray:
         """The units of tested rows. Neighbours in time miss together, so a series' are stretches of it."""
@@ -82,11 +85,10 @@ class Columns(NamedTuple):
     formats: dict[str, ColumnFormat]  # how each was read, so that new rows are read alike
 
 
-def feature_columns(table: pd.DataFrame, roles: dict[str, str], names: Iterable[str] | None) -> Columns:
+def feature_columns(table: pd.DataFrame, roles: dict[str, str], names: Sequence[str] | None) -> Columns:
     """Without `names`, every usable column. `roles` says what other columns are for, the target first."""
-    wanted: Any = table.columns if names is None else names if is_list_like(names) else [names]
     columns, formats = {}, {}
-    for column in find_columns(table, list(wanted)):
+    for column in find_columns(table, list(table.columns if names is None else names)):
         name, parsed = label_text(column.name), parse_series(column, ColumnFormat())
         columns[name], formats[name] = pd.Series(parsed.values, copy=False), parsed.format
     target = next(iter(roles))
@@ -120,8 +122,8 @@ def make_dataset(columns: Columns, values: np.ndarray, rows: Observations, setti
     later = settings.holdout == "last" or (
         settings.holdout == "auto" and series is not None and groups is None
     )
-    if groups is None and not later:
-        groups = _fingerprint(typed, values, units)
+    if groups is None and not later and (name := fingerprint(typed, values, units)):
+        groups = typed[name].rename(name)
     if groups is not None:
         units = join_groups(units, groups)
     times = None if not later else encoded[series.date] if series else np.arange(float(len(values)))
@@ -148,20 +150,21 @@ def make_dataset(columns: Columns, values: np.ndarray, rows: Observations, setti
         for j, feature in enumerate(features)
     ]
     inputs = make_inputs(features, parts)
-    grouped_by, total = None if groups is None else str(groups.name), float(rows.weights.sum())
-    later = later and bool(folds)
     return Dataset(
-        features, inputs, encoded, weights, units, positions, trained, folds, later, series, grouped_by, total
+        features,
+        inputs,
+        encoded,
+        weights,
+        units,
+        positions,
+        trained,
+        folds,
+        later and bool(folds),
+        series,
+        grouped_by=None if groups is None else str(groups.name),
+        total_weight=float(rows.weights.sum()),
+        bounds=bounds_of(rows.target, values, weights, series is not None),
     )
-
-
-def _fingerprint(typed: dict[str, pd.Series], values: np.ndarray, copies: np.ndarray) -> pd.Series | None:
-    """A number, such as a customer's income, that does an identifier's work of fixing the target."""
-    distinct = np.unique(copies[:ROWS_LOOKED_AT], return_index=True)[1]
-    for name, column in typed.items():
-        if kind_of(column) == "number" and fixes_target(column.to_numpy()[distinct], values[distinct]):
-            return column.rename(name)
-    return None
 
 
 def _encode(

@@ -1,4 +1,4 @@
-"""What a target's numbers call for: a loss when none is named, and bounds on the predictions."""
+"""The loss that suits a target when none is named."""
 
 import numpy as np
 
@@ -6,21 +6,8 @@ from gbviz.modelling.dataset import Dataset
 
 SKEWED = 0.8
 SWINGS_GROW = 0.5  # as this power of the level, or faster
-SCALE_TOPS = (1, 5, 7, 10, 100)
 STRAY_GAP = 8  # times as far from the median as any other value
 TAME = 50  # median distances, within which the other values must lie
-
-type Bounds = tuple[float | None, float | None]
-
-
-def bounds_of(values: np.ndarray, weights: np.ndarray) -> Bounds:
-    """An amount is never negative. A rating or a percentage shows its scale by piling up at the top."""
-    low, high = float(values.min()), float(values.max())
-    if low < 0:
-        return None, None
-    if high in SCALE_TOPS and weights[values == high].sum() >= max(0.01 * weights.sum(), 5):
-        return (1.0 if low == 1 and high < 100 else 0.0), high
-    return 0.0, None
 
 
 def strays(values: np.ndarray) -> np.ndarray:

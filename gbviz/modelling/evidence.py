@@ -12,7 +12,6 @@ from gbviz.boosting.families.family import Family
 from gbviz.boosting.problem import Problem, Term
 from gbviz.modelling.bands import half_widths, term_grid
 from gbviz.modelling.dataset import Dataset
-from gbviz.modelling.defaults import bounds_of
 from gbviz.modelling.findings import Band, Importance, Verdict
 from gbviz.modelling.inputs import YEARLY
 from gbviz.modelling.model import Model
@@ -187,7 +186,7 @@ class AtRound:
         family, data, evidence = self._model.family, self._data, self.evidence
         if family.for_classes or not evidence.ensembles:
             return None
-        multiplies, bounds = family.multiplies, bounds_of(self._problem.y[0], data.weights)
+        multiplies, bounds = family.multiplies, data.bounds
         if not (data.series and data.tests_later_rows):
             return Ranges.learn(family.predict(self.scores)[0], self._y[0], self._weights, multiplies, bounds)
         # A fold can be judged on all later rows, not only its own, which shows how misses grow with time.

@@ -1,5 +1,6 @@
 """Which of a table's rows a run learns from, how much each counts, and which belong together."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -7,11 +8,10 @@ import pandas as pd
 
 from gbviz import limits
 from gbviz.errors import InputError
+from gbviz.modelling.entities import entity_of
 from gbviz.modelling.features import as_numbers, find_columns, kind_of
-from gbviz.modelling.roles import entity_of
-from gbviz.modelling.units import rows_counted
 from gbviz.tables.columns import convert
-from gbviz.tables.labels import label_text
+from gbviz.tables.labels import label_key, label_text
 
 
 class Observations(NamedTuple):
@@ -24,7 +24,9 @@ class Observations(NamedTuple):
     roles: dict[str, str]  # of the columns that are no features, the target first
 
 
-def observe(table: pd.DataFrame, target: str, weights: str | None, groups: str | None) -> Observations:
+def observe(
+    table: pd.DataFrame, target: str, weights: str | None, groups: str | None, features: Iterable[str] | None
+) -> Observations:
     def typed(column: pd.Series, role: str) -> pd.Series:
         roles.setdefault(name := label_text(column.name), role)
         return convert(column).set_axis(range(len(table))).rename(name)
@@ -33,18 +35,21 @@ def observe(table: pd.DataFrame, target: str, weights: str | None, groups: str |
     [given] = find_columns(table, [target])
     limits.check_shape(*table.shape)
     outcomes = typed(given, "target")
-    counts, copies = outcomes.notna().to_numpy(float), outcomes.notna().to_numpy(int)
+    counts = outcomes.notna().to_numpy(float)
     if weights is not None:
-        [given] = find_columns(table, [weights])
-        counts = _row_weights(typed(given, "weights"), counts > 0)
-        copies = rows_counted(table.loc[:, [label != given.name for label in table]], counts)
-    positions = np.repeat(np.arange(len(table)), copies)
-    grouping = None
-    if (groups := entity_of(table, outcomes) if groups is None else groups) is not None:
+        counts = _row_weights(typed(find_columns(table, [weights])[0], "weights"), counts > 0)
+    positions, grouping = np.flatnonzero(counts), None
+    named = [] if features is None else map(label_text, features)
+    # An identifier that is asked for as a feature is there to be looked up.
+    if (
+        groups is None
+        and (entity := entity_of(table, outcomes))
+        and label_key(entity) not in map(label_key, named)
+    ):
+        groups = entity
+    if groups is not None:
         grouping = typed(find_columns(table, [groups])[0], "groups").take(positions)
-    return Observations(
-        positions, outcomes.take(positions), counts[positions] / copies[positions], grouping, roles
-    )
+    return Observations(positions, outcomes.take(positions), counts[positions], grouping, roles)
 
 
 def _row_weights(typed: pd.Series, wanted: np.ndarray) -> np.ndarray:

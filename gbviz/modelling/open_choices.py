@@ -8,8 +8,9 @@ import pandas as pd
 
 from gbviz.boosting.families import FAMILIES
 from gbviz.errors import InputError
+from gbviz.modelling.entities import entity_of
 from gbviz.modelling.features import kind_of
-from gbviz.modelling.roles import entity_of, guess_target, usable_features, why_unusable
+from gbviz.modelling.roles import guess_target, usable_features, why_unusable
 from gbviz.modelling.spec import Spec
 from gbviz.modelling.target import MAX_CLASSES, classes_of, holds_classes
 from gbviz.modelling.training import Training

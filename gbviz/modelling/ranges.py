@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 
 from gbviz.boosting.problem import weighted_quantile
-from gbviz.modelling.defaults import Bounds
+from gbviz.modelling.bounds import Bounds
 
 LEVELS = np.concatenate([[0, 0.005, 0.01], np.arange(1, 40) / 40, [0.99, 0.995, 1]])
 ROWS_A_GROUP = 300

@@ -7,8 +7,6 @@ import pandas as pd
 
 from gbviz.errors import InputError
 from gbviz.modelling.features import as_numbers, kind_of
-from gbviz.modelling.units import ROWS_LOOKED_AT, fixes_target
-from gbviz.tables.labels import label_text
 
 ID_WORDS = {"id", "uid", "uuid", "key", "rownames", "unnamed", "serial", "sku"}
 ID_ENDINGS = ("no", "nr", "num", "number", "code", "ref", "index", "row")
@@ -27,7 +25,7 @@ EVENTS = re.compile(
 AMOUNT_WORDS = {"price", "revenue", "sales", "profit", "result", "default", "价格", "销售额", "利润"}
 
 
-def _words(name: str) -> list[str]:
+def words_of(name: str) -> list[str]:
     return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower()) or [""]
 
 
@@ -61,8 +59,8 @@ def _why_unusable_labels(typed: pd.Series) -> str | None:
 def _is_identifier(name: str, values: np.ndarray) -> bool:
     if len(values) < 5 or (values != np.floor(values)).any():
         return False
-    words, distinct = _words(name), len(pd.unique(values))
-    if _is_named_as_identifier(name):
+    words, distinct = words_of(name), len(pd.unique(values))
+    if is_named_as_identifier(name):
         return True
     if ID_WORDS.intersection(words):
         return distinct > len(values) / 2
@@ -73,9 +71,9 @@ def _is_identifier(name: str, values: np.ndarray) -> bool:
     return bool(counts_rows or words[-1] in ID_ENDINGS or words[-1].endswith("号"))
 
 
-def _is_named_as_identifier(name: str) -> bool:
+def is_named_as_identifier(name: str) -> bool:
     """Such as Customer ID, Invoice # or Order no. But "# of rooms" and "Rooms #" are counts."""
-    *first, last = _words(name)
+    *first, last = words_of(name)
     if name.rstrip().endswith("#"):
         return not last.endswith("s") and last not in TIME_WORDS
     if last in ("id", "uid", "sku") or last.endswith(("编号", "nummer")):
@@ -102,28 +100,16 @@ def usable_features(columns: dict[str, pd.Series]) -> list[str]:
         for name, reason in reasons.items()
         if reason == "identifier"
         and kind_of(columns[name]) == "number"
-        and not ID_WORDS.intersection(_words(name))
-        and not _is_named_as_identifier(name)
+        and not ID_WORDS.intersection(words_of(name))
+        and not is_named_as_identifier(name)
     ]
-
-
-def entity_of(table: pd.DataFrame, target: pd.Series) -> str | None:
-    """The identifier, if any, of things that have several rows but one value of the typed `target`."""
-    for at, name in enumerate(map(label_text, table.columns)):
-        words = _words(name)
-        is_thing = NUMBERED_THINGS.fullmatch(words[0]) and words[1:] in ([], ["name"])
-        if (is_thing or _is_named_as_identifier(name)) and name != target.name:
-            cells, outcomes = (one.head(ROWS_LOOKED_AT).to_numpy() for one in (table.iloc[:, at], target))
-            if fixes_target(cells, outcomes):
-                return name
-    return None
 
 
 def guess_target(table: pd.DataFrame) -> str:
     """A column named like a target, or else the last one that could be."""
 
     def merit(name: str) -> tuple[bool, ...]:
-        column, words = table[name], set(_words(name))
+        column, words = table[name], set(words_of(name))
         if kind_of(column) == "category":
             suits, is_time = 2 <= column.nunique() <= 10, False
         else:

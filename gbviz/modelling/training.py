@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from pandas.api.types import is_list_like
 
 from gbviz import limits
 from gbviz.boosting.families import FAMILIES
@@ -17,8 +18,9 @@ from gbviz.boosting.settings import Settings
 from gbviz.boosting.threads import one_blas_thread
 from gbviz.errors import InputError
 from gbviz.modelling.constraints import directions_of, pairs_of
+from gbviz.modelling.counts import spelt_out
 from gbviz.modelling.dataset import feature_columns, make_dataset
-from gbviz.modelling.defaults import bounds_of, loss_for_numbers
+from gbviz.modelling.defaults import loss_for_numbers
 from gbviz.modelling.evidence import Evidence, Tested
 from gbviz.modelling.features import kind_of
 from gbviz.modelling.judging import play_all
@@ -66,14 +68,18 @@ class Training:
         pairs: object = "auto",
         **options: Any,
     ) -> None:
-        rows = observe(table, target, weights, groups)
-        name, column = str(rows.target.name), rows.target
-        check_target(name, column)
+        names: Any = (
+            features if features is None else list(features) if is_list_like(features) else [features]
+        )
+        rows = observe(table, target, weights, groups, names)
+        check_target(name := str(rows.target.name), rows.target)
+        columns = feature_columns(table, rows.roles, names)
+        rows = spelt_out(rows, table, columns.typed)
+        column = rows.target
         if loss is None and (positive is not None or holds_classes(column)):
             loss = "multinomial" if kind_of(column) == "category" and column.nunique() > 2 else "logistic"
         settings = Settings.checked({"loss": "squared" if loss is None else loss, **options})
         described, values = _encode_target(name, column, settings.loss, positive)
-        columns = feature_columns(table, rows.roles, features)
         focus = described.classes.index(described.positive) if described.positive is not None else 0
         encode = partial(FAMILIES[settings.loss].encode, focus=focus, classes=len(described.classes))
         outputs = len(encode(values[:1]))
@@ -103,7 +109,7 @@ class Training:
         except UnsuitedTarget as error:
             raise InputError(str(error).format(f"“{name}”")) from None
         if searched and named != ():
-            family = family.within(*bounds_of(values, data.weights))
+            family = family.within(*data.bounds)
         self.booster = Booster(watched, family, settings)
         self.model = Model(described, data.features, data.inputs, settings, family, self.booster.ensemble)
         self.evidence: Evidence | None = None  # once judged

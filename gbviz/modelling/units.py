@@ -6,9 +6,6 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 COINCIDENCE = 0.1  # the twins that a row may expect by chance and still be taken for a copy
-ROWS_LOOKED_AT = 5000
-FEWEST_ENTITIES = 20
-MOST_COUNTED_ROWS = 100_000
 
 
 def find_copies(columns: list[np.ndarray], weights: np.ndarray) -> tuple[np.ndarray, float]:
@@ -43,36 +40,3 @@ def join_groups(copies: np.ndarray, groups: pd.Series) -> np.ndarray:
     size = copies.max() + codes.max() + 2
     labels = connected_components(coo_array((np.ones(len(links[0])), links), (size, size)), directed=False)[1]
     return pd.factorize(labels[copies])[0]
-
-
-def fixes_target(column: np.ndarray, target: np.ndarray) -> bool:
-    """Whether many values repeat, and the rows that share one nearly always share the target too.
-
-    Those are then rows about one thing, such as a customer's orders, and a model could learn it by heart.
-    """
-    codes, outcomes = (pd.factorize(values[:ROWS_LOOKED_AT])[0] for values in (column, target))
-    known = (codes >= 0) & (outcomes >= 0)
-    codes, outcomes = codes[known], outcomes[known]
-    if (np.bincount(codes) > 1).sum() < FEWEST_ENTITIES:
-        return False
-    _, firsts, places = np.unique(codes, return_index=True, return_inverse=True)
-    by_chance = (len(codes) - len(firsts)) * (1 - np.sum((np.bincount(outcomes) / len(codes)) ** 2))
-    return bool(by_chance >= 15 and np.sum(outcomes != outcomes[firsts][places]) <= 0.05 * by_chance)
-
-
-def rows_counted(others: pd.DataFrame, weights: np.ndarray) -> np.ndarray:
-    """(rows,) how many rows each is spelt out as: more than one only in a table of counts, as from a pivot.
-
-    Held out whole, a row of such a table would take every case of its kind from a fold.
-    """
-    once = (weights > 0).astype(int)
-    if (weights % 1).any():
-        return once
-    codes = [pd.factorize(column, use_na_sentinel=False)[0] for _, column in others.items()]
-    few = [own for own in codes if own.max() < len(own) / 2]
-    # Among so few combinations, rows that were single cases would repeat.
-    if not few or np.log([own.max() + 1 for own in few]).sum() > np.log(4 * len(weights)):
-        return once
-    if pd.MultiIndex.from_arrays(few).has_duplicates:
-        return once
-    return np.ceil(weights / max(weights.sum() / MOST_COUNTED_ROWS, 1)).astype(int)

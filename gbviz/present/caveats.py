@@ -1,10 +1,13 @@
 """What a reader who never saw the app should know about a run."""
 
 import numpy as np
+import pandas as pd
 
 from gbviz.analysis.assessment import Assessment
 from gbviz.analysis.run import Run
 from gbviz.modelling.defaults import strays
+from gbviz.modelling.entities import fixes_target
+from gbviz.modelling.features import Feature
 from gbviz.modelling.roles import gives_target_away
 from gbviz.modelling.spec import Setup, Spec
 from gbviz.present.findings import ASSOCIATION
@@ -28,10 +31,12 @@ def introduction(result: Assessment, setup: Setup) -> str:
 def about_weights(result: Assessment, spec: Spec) -> list[str]:
     if not spec.weights:
         return []
-    data, cases = result.data, len(result.data.weights)
+    data, rows = result.data, len(result.data.weights)
     if not data.is_of_counts:
         return [f"Averages and scores are weighted by {spec.weights}."]
-    return [f"The file’s {data.table_rows:,} rows are repeated by {spec.weights}, and count as {cases:,}."]
+    total = round(data.total_weight)
+    fewer = f", here stood for by {rows:,} rows" if rows < total else ""
+    return [f"Each row of the file is repeated by {spec.weights}, which makes {total:,} cases{fewer}."]
 
 
 def about_groups(result: Assessment, spec: Spec) -> list[str]:
@@ -44,8 +49,12 @@ def about_groups(result: Assessment, spec: Spec) -> list[str]:
 def giveaways(run: Run) -> list[str]:
     """The features from which the target can all but be read."""
     data, y = run.data, run.problem.y[run.model.focus]
+
+    def is_looked_up(feature: Feature, x: np.ndarray) -> bool:
+        return feature.is_category and not data.grouped_by and fixes_target(pd.Series(x), pd.Series(y))
+
     pairs = zip(data.features, data.encoded, strict=True) if len(data.features) > 1 else ()
-    return [feature.name for feature, x in pairs if gives_target_away(x, y)]
+    return [feature.name for feature, x in pairs if gives_target_away(x, y) or is_looked_up(feature, x)]
 
 
 def stray_rows(run: Run) -> np.ndarray:
@@ -83,7 +92,7 @@ def caveats(result: Assessment, setup: Setup, reading: Reading) -> list[str]:
     if leaks := giveaways(result.run):
         notes.append(
             f"{model.target.name} can be read almost exactly from {listed(leaks, joint='or')} alone. "
-            "If that is not known in advance, the scores are too good."
+            "If that is not known in advance, or new rows have new values of it, the scores are too good."
         )
     if rows < FEW_ROWS:
         notes.append(f"With only {count(rows, 'row')}, another sample could give a different picture.")

@@ -29,7 +29,7 @@ MOST_DOTS = 2000
 MOST_STEPS = 200
 LEAST_IN_A_GROUP = 5
 LASTING = 0.98  # of the tested stretch, which allows for a day closed at either end
-SHARE = {"tickformat": ".0%", "hoverformat": ".1%", "zeroline": False}
+SHARE = {"tickformat": ".3~%", "hoverformat": ".1%", "zeroline": False}
 
 
 def _colour(result: Assessment) -> str:

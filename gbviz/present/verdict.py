@@ -46,7 +46,7 @@ def verdict(result: Assessment) -> str:
         error = _in_a_sentence(error)
         return f"The model {how} one guess for all: on {rows}, its {error} is {gain} lower{likely}."
     if found.gain > 0:
-        reason = f"{percent(found.gain)} lower, which luck could do"
+        reason = f"{percent(found.gain)} lower, which luck could do" if found.gain > 5e-4 else "hardly lower"
     else:
         reason = f"{percent(-found.gain)} higher" if found.gain < -1e-4 else "no lower"
     error = _in_a_sentence(result.model.family.error_name)

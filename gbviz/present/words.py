@@ -15,10 +15,10 @@ _UNIT = re.compile(r"(.+?)(?:\s+|(?<=[^\x00-\x7f]))[(（\[]([^()（）\[\]]{1,12
 
 
 def name_and_unit(name: str, in_cells: str | None = None) -> tuple[str, str]:
-    """Splits "Age (days)" into "Age" and "days". Failing that, the cells' currency or percent sign serves."""
+    """Splits "Age (days)" into "Age" and "days". Failing that, the cells' currency, % or hours serve."""
     if match := _UNIT.fullmatch(name):
         return match[1], match[2]
-    return name, in_cells if in_cells and re.fullmatch(f"%|{CURRENCY}", in_cells) else ""
+    return name, in_cells if in_cells and re.fullmatch(f"%|h|{CURRENCY}", in_cells) else ""
 
 
 def in_unit(text: str, unit: str) -> str:

@@ -52,3 +52,13 @@ def test_ranges_hold_for_the_highest_predictions_too():
     top = fresh[fresh.Sales > fresh.Sales.quantile(0.96)]
     ranges = model.predict_range(top)
     assert top.Profit.between(ranges.low.to_numpy(), ranges.high.to_numpy()).mean() > 0.65
+
+
+def test_a_percentage_needs_no_row_at_100_and_a_growing_count_has_no_top():
+    random = np.random.default_rng(0)
+    table = pd.DataFrame(random.normal(size=(500, 3)), columns=list("abc"))
+    table["Score %"] = 100 / (1 + np.exp(-2 - table.sum(axis=1)))
+    assert gbviz.fit(table, "Score %", rounds=100).predict_range(table).high.max() == 100
+    months = pd.date_range("2019", periods=84, freq="MS")
+    model = gbviz.fit(pd.DataFrame({"Month": months[:60], "Stores": np.arange(60) // 6 + 1}), "Stores")
+    assert model.predict(pd.DataFrame({"Month": months[-1:]}))[0] > 12

@@ -7,6 +7,7 @@ import pytest
 import gbviz
 from gbviz.analysis.advice import lead
 from gbviz.analysis.predictions import predict_own
+from gbviz.modelling.entities import entity_of
 from gbviz.modelling.open_choices import Guesses
 from gbviz.modelling.spec import Spec
 from gbviz.present import caveats, verdict
@@ -65,7 +66,7 @@ def test_a_table_of_counts_is_judged_as_its_cases_would_be(staff):
     assert verdict.verdict(pivot) == verdict.verdict(whole)
     assert verdict.confusion_table(pivot, 0.1) == verdict.confusion_table(whole, 0.1)
     assert (
-        f"{len(counts)} rows are repeated by People, and count as 1,500"
+        "repeated by People, which makes 1,500 cases."
         in caveats.about_weights(pivot, Spec(weights="People"))[0]
     )
     np.testing.assert_allclose(predict_own(counts, pivot.at).predicted, pivot.model.predict(counts))
@@ -80,3 +81,48 @@ def test_a_survey_is_no_table_of_counts_and_its_confusion_table_adds_up_its_weig
     for label, *cells in verdict.confusion_table(result)[1]:
         total = survey.Weight[survey.Left == label.removeprefix("Really ")].sum()
         assert sum(int(cell.replace(",", "")) for cell in cells) == total
+
+
+@pytest.mark.parametrize("target", ["average", "class", "with a percentage"])
+def test_a_weighted_row_is_not_learnt_by_heart(target):
+    random = np.random.default_rng(0)
+    table = pd.MultiIndex.from_product(
+        [list("ABCD"), list("KLM"), list("UVWXYZ")], names=list("abc")
+    ).to_frame(index=False)
+    table["y"] = random.normal(size=72) if target == "average" else random.choice(["Yes", "No"], 72)
+    if target == "with a percentage":
+        table = pd.concat([table.assign(y="Yes"), table.assign(y="No")]).assign(Share=random.random(144))
+    assert not gbviz.fit(
+        table.assign(n=random.integers(5, 99, len(table))), "y", weights="n", rounds=60
+    ).beats_baseline
+
+
+def test_counts_may_repeat_a_line_or_run_to_a_million(staff):
+    counts = staff.value_counts().rename("n").reset_index()
+    assert gbviz.fit(pd.concat([counts, counts[:1]]), "Left", weights="n", rounds=60).beats_baseline
+    trial = pd.DataFrame(
+        {"Arm": list("AABB"), "Bought": ["Yes", "No"] * 2, "n": [25_000, 475_000, 28_000, 472_000]}
+    )
+    assert gbviz.fit(trial, "Bought", weights="n", rounds=10).beats_baseline
+
+
+def test_entities_are_found_however_a_long_table_is_sorted():
+    random = np.random.default_rng(0)
+    ids, weeks = np.tile(np.arange(6000), 4), np.repeat(np.arange(4), 6000)
+    table = pd.DataFrame({"Customer ID": ids, "Churned": random.integers(0, 2, 6000)[ids]})
+    assert entity_of(table, table.Churned) == "Customer ID"
+    table = pd.DataFrame({"Customer ID": ids % 200, "Rate": random.random((200, 4))[ids % 200, weeks]})
+    assert entity_of(table, table.Rate) is None
+
+
+@pytest.mark.parametrize(
+    ("name", "features"), [("Product", None), ("Hour", None), ("Customer", ["Customer", "Cost", "Kilos"])]
+)
+def test_a_price_list_is_looked_up_and_said_to_be(name, features):
+    random = np.random.default_rng(0)
+    which, prices = random.integers(0, 40, 1000), random.uniform(5, 50, (2, 40))
+    keys = which if name == "Hour" else [f"P{k}" for k in which]
+    table = pd.DataFrame({name: keys, "Cost": prices[0, which], "Price": prices[1, which]})
+    result = assessed(table.assign(Kilos=random.random(1000)), "Price", features=features)
+    assert (result.data.grouped_by, result.at.verdict.gain > 0.8) == (None, True)
+    assert name == "Hour" or name in caveats.giveaways(result.run)

@@ -27,12 +27,14 @@ def draw(state: State, table: Table, run: Run) -> None:
     if totals := table.reading.totals:
         cautions.append(f"Left out: {count(totals, 'row')} of totals, listed in the Data view.")
     if skipped := len(table.frame) - run.data.table_rows:
-        cautions.append(f"Left out: {count(skipped, 'row')} without a target.")
-    key = table, run.model.target, run.model.features
+        lacking = "a target or a weight" if state.spec.weights else "a target"
+        cautions.append(f"Left out: {count(skipped, 'row')} without {lacking}.")
+    key = table, run.model.target, run.model.features, run.data.grouped_by
     if leaks := remember("leaks", key, lambda: [f"“{name}”" for name in giveaways(run)]):
         cautions.append(
             f"The target can be read almost exactly from {listed(leaks, joint='or')} alone. "
-            "Take it off the features if you would not know it in advance."
+            "Take it off the features if you would not know it in advance. "
+            "If new rows will have new values of it, make it the Group in the Data view."
         )
     if cautions:
         say(" ".join(cautions), "warning")

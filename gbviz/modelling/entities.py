@@ -1,0 +1,83 @@
+"""Things that have several rows but one value of the target, such as a customer who churned.
+
+A model could learn them by heart, so their rows are tested together.
+"""
+
+import re
+from collections.abc import Mapping
+
+import numpy as np
+import pandas as pd
+
+from gbviz.modelling.features import kind_of
+from gbviz.modelling.roles import is_named_as_identifier, words_of
+from gbviz.tables.labels import label_text
+
+FEWEST = 10
+FEWEST_FINGERPRINTS = 30
+CASES = re.compile(
+    "account|applicant|borrower|client|cliente|company|customer|donor|email|employee|firm|household|kunde|member|"
+    "name|participant|patient|person|player|respondent|student|subject|subscriber|user|客户"
+)
+CATALOGUED = re.compile(
+    "article|item|part|product|sku|商品|产品"
+)  # looking these up is a fair way to predict
+
+
+def entity_of(table: pd.DataFrame, target: pd.Series) -> str | None:
+    """The name of their identifier, if there is one. `target` is typed."""
+    for at, name in enumerate(map(label_text, table.columns)):
+        if name != target.name and _names_cases(name) and fixes_target(table.iloc[:, at], target):
+            return name
+    return None
+
+
+def _names_cases(name: str) -> bool:
+    first, *rest = words_of(name)
+    if CATALOGUED.match(first):
+        return False
+    return is_named_as_identifier(name) or bool(CASES.fullmatch(first) and rest in ([], ["name"]))
+
+
+def fingerprint(features: Mapping[str, pd.Series], values: np.ndarray, copies: np.ndarray) -> str | None:
+    """A measurement, such as a customer's income, that does a missing identifier's work.
+
+    There is none where a label or a code fixes the target too, since that may be a price list.
+    """
+    rows = _sample(len(values))
+    rows = rows[np.unique(copies[rows], return_index=True)[1]]
+    seen, target = {name: column.take(rows) for name, column in features.items()}, pd.Series(values[rows])
+    fixing = [name for name, column in seen.items() if _fixes(column, target)]
+    return fixing[0] if fixing and all(_is_measured(name, seen[name]) for name in fixing) else None
+
+
+def _is_measured(name: str, typed: pd.Series) -> bool:
+    """Hours and sizes fill a grid, so that new rows have the same values. Incomes do not."""
+    if kind_of(typed) != "number" or is_named_as_identifier(name) or CATALOGUED.match(words_of(name)[0]):
+        return False
+    distinct = np.unique(typed.dropna().to_numpy(float))
+    return bool(FEWEST_FINGERPRINTS <= len(distinct) < np.ptp(distinct) / np.diff(distinct).min() / 2)
+
+
+def fixes_target(column: pd.Series, target: pd.Series) -> bool:
+    """Whether many values repeat, and the rows that share one nearly always share the target too."""
+    rows = _sample(len(column))
+    return _fixes(column.take(rows), target.take(rows))
+
+
+def _sample(rows: int) -> np.ndarray:
+    """Enough that some hundreds meet another row of their own entity."""
+    size = min(rows, max(5000, int(20 * rows**0.5)))
+    return np.sort(np.random.default_rng(0).choice(rows, size, replace=False))
+
+
+def _fixes(column: pd.Series, target: pd.Series) -> bool:
+    codes = pd.factorize(column)[0]
+    if np.sum(np.bincount(codes[codes >= 0]) > 1) < FEWEST:
+        return False
+    outcomes = pd.factorize(target)[0]
+    known = (codes >= 0) & (outcomes >= 0)
+    codes, outcomes = codes[known], outcomes[known]
+    _, firsts, places = np.unique(codes, return_index=True, return_inverse=True)
+    by_chance = (len(codes) - len(firsts)) * (1 - np.sum((np.bincount(outcomes) / max(len(codes), 1)) ** 2))
+    return bool(by_chance >= 15 and np.sum(outcomes != outcomes[firsts][places]) <= 0.05 * by_chance)
