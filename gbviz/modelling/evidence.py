@@ -19,7 +19,8 @@ from gbviz.modelling.ranges import Ranges
 
 NEIGHBOURS = 0.2  # of a round's number, on either side
 SURE = 0.975
-IMPORTANCE_ROWS = 4000  # a fold
+IMPORTANCE_ROWS = 4000  # a fold, or as many more as
+IMPORTANCE_WORK = 1_000_000  # rows × learners × outputs allows
 STRETCHES = 10  # of a series, when the parts of its date are tested
 
 
@@ -146,7 +147,9 @@ class AtRound:
         self, hidden: list[Collection[int]], stretches: int | None = None, held: Sequence[bool] = ()
     ) -> Importance:
         family = self._model.family
-        samples = [rows[:: len(rows) // IMPORTANCE_ROWS + 1] for rows in self.evidence.tests]
+        passes = max(len(self._model.ensemble.merged(self.m)), len(hidden)) * self._problem.outputs
+        most = max(IMPORTANCE_ROWS, IMPORTANCE_WORK // passes)
+        samples = [rows[:: len(rows) // most + 1] for rows in self.evidence.tests]
         rises = []
         for ensemble, fold, rows in zip(self.evidence.ensembles, self._data.folds, samples, strict=True):
             x, y = (part.take(rows, axis=1) for part in (self._problem.x, self._problem.y))

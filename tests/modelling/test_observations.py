@@ -103,7 +103,8 @@ def test_counts_may_repeat_a_line_or_run_to_a_million(staff):
     trial = pd.DataFrame(
         {"Arm": list("AABB"), "Bought": ["Yes", "No"] * 2, "n": [25_000, 475_000, 28_000, 472_000]}
     )
-    assert gbviz.fit(trial, "Bought", weights="n", rounds=10).beats_baseline
+    model = gbviz.fit(trial, "Bought", weights="n", rounds=10)
+    assert model.beats_baseline and model.findings.importance.real.all()
 
 
 def test_entities_are_found_however_a_long_table_is_sorted():
