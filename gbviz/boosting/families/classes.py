@@ -65,7 +65,12 @@ class Logistic(Classes):
         return np.array([np.log(yes / no) / 2])
 
     def error(self, y: np.ndarray, f: np.ndarray, w: np.ndarray) -> float:
-        return _logistic_error(y, f, w)
+        return _logistic_after_step(y, f, 0.0, f, w)[2]
+
+    def after_step(
+        self, y: np.ndarray, f: np.ndarray, step: float, h: np.ndarray, w: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray, float]:
+        return _logistic_after_step(y, f, step, h, w)
 
     def predict(self, f: np.ndarray) -> np.ndarray:
         return 1 / (1 + exponentials(np.ascontiguousarray(-2 * f)))
@@ -114,12 +119,19 @@ def _logistic_slopes_after(
 
 
 @kernel
-def _logistic_error(y: np.ndarray, f: np.ndarray, w: np.ndarray) -> float:
-    total = 0.0
+def _logistic_after_step(
+    y: np.ndarray, f: np.ndarray, step: float, h: np.ndarray, w: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, float]:
+    """One exponential serves both the residual and the error."""
+    moved, g, error = np.empty(f.shape), np.empty(f.shape), 0.0
     for i in range(len(w)):
-        margin = 2 * y[0, i] * f[0, i]
-        total += w[i] * (log1p(exp(-abs(margin))) + (-margin if margin < 0 else 0.0))
-    return total
+        moved[0, i] = score = f[0, i] + step * h[0, i]
+        g[0, i] = exp(-abs(2 * score))
+    for i in range(len(w)):
+        margin, small = 2 * y[0, i] * moved[0, i], g[0, i]
+        g[0, i] = 2 * y[0, i] * (small if margin > 0 else 1.0) / (1 + small)
+        error += w[i] * (log1p(small) + (-margin if margin < 0 else 0.0))
+    return moved, g, error
 
 
 @dataclass(frozen=True)
