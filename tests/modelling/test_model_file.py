@@ -1,3 +1,4 @@
+import json
 import os
 import random
 from pathlib import Path
@@ -99,3 +100,15 @@ def test_fuzzed_files_give_a_model_or_a_message(path):
         except gbviz.InputError:
             refused += 1
     assert refused > 50
+
+
+@pytest.mark.parametrize(("loss", "absent"), [("squared", ["ceiling"]), ("huber", ["floor", "ceiling"])])
+def test_a_file_without_the_optional_bounds_opens(mixed, options_for, tmp_path, loss, absent):
+    model, path = gbviz.fit(mixed, **options_for(loss, rounds=10)), tmp_path / "model.json"
+    model.save(path)
+    record = json.loads(path.read_text(encoding="utf-8"))
+    del record["findings"]["ranges"]["ceiling"]
+    for name in absent:
+        del record["loss_parameters"][name]
+    path.write_text(json.dumps(record), encoding="utf-8")
+    np.testing.assert_array_equal(gbviz.load(path).predict_range(mixed), model.predict_range(mixed))
