@@ -89,18 +89,20 @@ def gains(is_class: np.ndarray, chances: np.ndarray, w: np.ndarray, shares: np.n
 
     Rows with equal chances are taken evenly, so their order in the file cannot flatter the curve.
     """
-    return _found(is_class, chances, w, shares) / (mean(is_class, w) or 1)
+    taken, found = _running_totals(is_class, chances, w)
+    return np.interp(shares, taken / taken[-1], found / (found[-1] or 1))
 
 
 def mean_of_highest(actual: np.ndarray, predicted: np.ndarray, w: np.ndarray, share: float) -> float:
     """Of `actual`, over this share of the rows by falling prediction."""
-    return float(_found(actual, predicted, w, np.array(share)) / share)
+    taken, found = _running_totals(actual, predicted, w)
+    return float(np.interp(share * taken[-1], taken, found) / (share * taken[-1]))
 
 
-def _found(values: np.ndarray, predicted: np.ndarray, w: np.ndarray, shares: np.ndarray) -> np.ndarray:
+def _running_totals(values: np.ndarray, predicted: np.ndarray, w: np.ndarray) -> list[np.ndarray]:
+    """Of the weights and of the weighted values, by falling prediction."""
     _, ties = np.unique(-predicted, return_inverse=True)
-    taken, found = (np.append(0, np.bincount(ties, weights).cumsum()) for weights in (w, w * values))
-    return np.interp(shares, taken / taken[-1], found / taken[-1])
+    return [np.append(0, np.bincount(ties, weights).cumsum()) for weights in (w, w * values)]
 
 
 def cheapest_threshold(false_alarm: float, miss: float) -> float:

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from gbviz.modelling.observations import Observations
+from gbviz.tables.columns import convert
 from gbviz.tables.labels import label_text
 
 MOST_CASES = 1_000_000
@@ -30,7 +31,7 @@ def spelt_out(rows: Observations, table: pd.DataFrame, features: Collection[str]
 def _is_of_counts(rows: Observations, table: pd.DataFrame, features: Collection[str]) -> bool:
     """Not a survey, whose rows would repeat, nor a table of averages, which has one for each combination."""
     codes = {
-        name: pd.factorize(column, use_na_sentinel=False)[0]
+        name: pd.factorize(convert(column), use_na_sentinel=False)[0]
         for label, column in table.items()
         if rows.roles.get(name := label_text(label)) != "weights"
     }

@@ -11,6 +11,7 @@ import pandas as pd
 
 from gbviz.modelling.features import kind_of
 from gbviz.modelling.roles import is_named_as_identifier, words_of
+from gbviz.tables.columns import convert
 from gbviz.tables.labels import label_text
 
 FEWEST = 10
@@ -19,9 +20,8 @@ CASES = re.compile(
     "account|applicant|borrower|client|cliente|company|customer|donor|email|employee|firm|household|kunde|member|"
     "name|participant|patient|person|player|respondent|student|subject|subscriber|user|客户"
 )
-CATALOGUED = re.compile(
-    "article|item|part|product|sku|商品|产品"
-)  # looking these up is a fair way to predict
+# Looking these up is a fair way to predict. A participant or a partner is no part.
+CATALOGUED = re.compile("article|item|parts?(?:id|no)?$|product|sku|商品|产品")
 
 
 def entity_of(table: pd.DataFrame, target: pd.Series) -> str | None:
@@ -62,7 +62,7 @@ def _is_measured(name: str, typed: pd.Series) -> bool:
 def fixes_target(column: pd.Series, target: pd.Series) -> bool:
     """Whether many values repeat, and the rows that share one nearly always share the target too."""
     rows = _sample(len(column))
-    return _fixes(column.take(rows), target.take(rows))
+    return _fixes(convert(column.take(rows)), target.take(rows))
 
 
 def _sample(rows: int) -> np.ndarray:

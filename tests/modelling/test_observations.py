@@ -127,3 +127,15 @@ def test_a_price_list_is_looked_up_and_said_to_be(name, features):
     result = assessed(table.assign(Kilos=random.random(1000)), "Price", features=features)
     assert (result.data.grouped_by, result.at.verdict.gain > 0.8) == (None, True)
     assert name == "Hour" or name in caveats.giveaways(result.run)
+
+
+@pytest.mark.parametrize("name", ["Participant", "Participant ID", "Partner ID", "Part ID", "partid"])
+def test_a_participant_is_no_part(name):
+    table = orders().rename(columns={"Customer ID": name})
+    assert entity_of(table, table.Churned) == (None if name in ("Part ID", "partid") else name)
+
+
+def test_an_unused_column_may_hold_anything():
+    table = orders().assign(Customer=[[k] for k in range(1200)], n=np.arange(1200) % 3 + 1)
+    table = table.drop(columns="Customer ID")
+    assert gbviz.fit(table, "Churned", ["Value"], weights="n", rounds=2).features == ["Value"]

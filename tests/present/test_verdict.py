@@ -152,3 +152,8 @@ def test_effects_name_points_and_only_the_weekdays_that_occur():
     axis = chart.figure["layout"]["xaxis"]
     assert (chart.note, axis["title"]["text"]) == ("", "Change (points)")
     assert max(axis["tickvals"][:3]) > 0
+
+
+def test_all_rows_hold_exactly_the_whole_class():
+    for is_class, chances, weights in np.random.default_rng(0).random((20, 3, 300)):
+        assert measures.gains(is_class.round(), chances, weights, np.ones(1)) == 1
