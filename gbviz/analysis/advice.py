@@ -47,7 +47,7 @@ def lead(ours: Assessment, theirs: Assessment) -> Lead | None:
     """Row by row, on those that both were tested on. None if the two do not answer the same question."""
     a, b = ours.model, theirs.model
     _, at_ours, at_theirs = np.intersect1d(
-        ours.data.labels[ours.rows], theirs.data.labels[theirs.rows], return_indices=True
+        ours.data.row_keys[ours.rows], theirs.data.row_keys[theirs.rows], return_indices=True
     )
     if not (
         ours.is_tested

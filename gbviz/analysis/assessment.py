@@ -138,11 +138,7 @@ class Assessment:
         held, first = np.empty(len(actual)), np.arange(len(actual)) < len(actual) / 2
         for half in (first, ~first):
             learnt = ranges.learn(
-                predicted[~half],
-                actual[~half],
-                self.weights[~half],
-                ranges.multiplies,
-                (ranges.floor, ranges.ceiling),
+                predicted[~half], actual[~half], self.weights[~half], ranges.multiplies, self.data.bounds
             )
             low, high = learnt.around(predicted[half], encoded[:, half], RANGE_COVERAGE)
             held[half] = (low <= actual[half]) & (actual[half] <= high)

@@ -50,7 +50,7 @@ class Dataset:
         """(inputs, rows)."""
         return expand(self.inputs, self.encoded)
 
-    @property
+    @cached_property
     def table_rows(self) -> int:
         return int(np.count_nonzero(np.diff(self.positions))) + 1
 
@@ -59,7 +59,7 @@ class Dataset:
         return self.table_rows < len(self.positions)
 
     @property
-    def labels(self) -> np.ndarray:
+    def row_keys(self) -> np.ndarray:
         """(rows,) numbers that match in any run on this table. Those of a row of counts differ."""
         repeats = np.arange(len(self.positions)) - np.searchsorted(self.positions, self.positions)
         return self.positions * (MOST_CASES + 1) + repeats

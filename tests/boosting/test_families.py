@@ -64,6 +64,15 @@ def test_reported_error_is_the_mean_loss(case):
     assert family.error(y, f, w) == pytest.approx(family.row_errors(y, f) @ w, rel=1e-12)
 
 
+def test_a_step_gives_the_residuals_and_error_of_where_it_lands(case):
+    family, y, f, w, rng = case
+    h = rng.normal(size=f.shape)
+    moved, g, error = family.after_step(y, f, 0.3, h, w)
+    np.testing.assert_allclose(moved, f + 0.3 * h, atol=1e-14)
+    np.testing.assert_allclose(g, family.gradient(y, moved), atol=1e-12)
+    assert error == pytest.approx(family.row_errors(y, moved) @ w, rel=1e-12)
+
+
 def test_multinomial_error_matches_scikit_learn():
     rng = np.random.default_rng(0)
     codes, f, w = rng.integers(0, 4, 100), rng.normal(size=(4, 100)), rng.dirichlet(np.ones(100))

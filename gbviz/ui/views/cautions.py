@@ -38,7 +38,9 @@ def draw(state: State, table: Table, run: Run) -> None:
         )
     if cautions:
         say(" ".join(cautions), "warning")
-    if len(rows := remember("strays", run.id, lambda: stray_rows(run))):
+    if len(
+        rows := remember("strays", (table, run.model.target, state.spec.weights), lambda: stray_rows(run))
+    ):
         _offer_to_leave_out(state, table, run, rows)
 
 
