@@ -78,7 +78,10 @@ def number_axis(
     """A linear axis with its own ticks, which a chart needs in order to be drawn without Plotly."""
     layout = axis(title, limits, **more)
     ticks = round_numbers(*layout["range"])
-    return layout | scale(ticks, tick_labels(ticks, label))
+    labels = tick_labels(ticks, label)
+    if any(text.endswith("k") for text in labels):  # 80k beside 100k
+        labels = [re.sub(r"^(−?\d+),?000$", r"\1k", text) for text in labels]
+    return layout | scale(ticks, labels)
 
 
 def ratio_axis(

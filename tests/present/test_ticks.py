@@ -1,6 +1,6 @@
 import pytest
 
-from gbviz.present.ticks import tick_labels
+from gbviz.present.ticks import number_axis, tick_labels
 
 
 @pytest.mark.parametrize(
@@ -13,3 +13,7 @@ from gbviz.present.ticks import tick_labels
 )
 def test_an_axis_groups_its_digits_alike(ticks, labels):
     assert tick_labels(ticks) == labels
+
+
+def test_a_linear_axis_writes_its_thousands_one_way():
+    assert set(number_axis("", (60_000, 160_000))["ticktext"]) == {f"{k}k" for k in range(60, 161, 20)}
