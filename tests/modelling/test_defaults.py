@@ -44,6 +44,16 @@ def test_a_rating_or_a_percentage_stays_on_its_scale(low, high, tmp_path):
         assert (values.min(), values.max()) == (low, high)
 
 
+@pytest.mark.parametrize("loss", ["poisson", "absolute", "quantile"])
+def test_every_loss_keeps_to_a_scale(loss):
+    table = pd.DataFrame(np.random.default_rng(0).normal(size=(800, 3)), columns=list("abc"))
+    table["y"] = (50 + 25 * table.sum(axis=1)).round().clip(0, 100)
+    model = gbviz.fit(table, "y", loss=loss, rounds=150)
+    assert model.raw_score(table).max() > (np.log(100) if loss == "poisson" else 100)
+    assert model.predict(table).min() >= 0
+    assert model.predict(table).max() == 100
+
+
 def test_ranges_hold_for_the_highest_predictions_too():
     random = np.random.default_rng(0)
     table = pd.DataFrame({"Sales": random.lognormal(5, 1, 21_000)})

@@ -102,7 +102,10 @@ def test_fuzzed_files_give_a_model_or_a_message(path):
     assert refused > 50
 
 
-@pytest.mark.parametrize(("loss", "absent"), [("squared", ["ceiling"]), ("huber", ["floor", "ceiling"])])
+@pytest.mark.parametrize(
+    ("loss", "absent"),
+    [("squared", ["ceiling"]), *((loss, ["floor", "ceiling"]) for loss in ("huber", "poisson", "quantile"))],
+)
 def test_a_file_without_the_optional_bounds_opens(mixed, options_for, tmp_path, loss, absent):
     model, path = gbviz.fit(mixed, **options_for(loss, rounds=10)), tmp_path / "model.json"
     model.save(path)

@@ -3,7 +3,7 @@
 The target y, the score f, the residuals g and a learner h are (outputs, rows). The weights w are (rows,).
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import ClassVar, Literal, Self
 
 import numpy as np
@@ -138,6 +138,20 @@ class Family:
             return 0.0
         start, cap = self.slopes(y, g, h, w), self.longest_move(y, f) / size**0.5
         return float(newton(lambda r: self.slopes_after(y, f, r, h, w), start, cap))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Bounded(Family):
+    """Predictions are held within the bounds. F is not."""
+
+    floor: float | None = None
+    ceiling: float | None = None
+
+    def within(self, floor: float | None, ceiling: float | None) -> Self:
+        return replace(self, floor=floor, ceiling=ceiling)
+
+    def predict(self, f: np.ndarray) -> np.ndarray:
+        return f if self.floor is self.ceiling is None else np.clip(f, self.floor, self.ceiling)
 
 
 @dataclass(frozen=True)

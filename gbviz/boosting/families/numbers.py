@@ -1,30 +1,16 @@
 """Losses that aim at the mean of a number."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 
 from gbviz.boosting.compiling import kernel
-from gbviz.boosting.families.family import Family, LogScale, UnsuitedTarget, spread
+from gbviz.boosting.families.family import Bounded, LogScale, UnsuitedTarget, spread
 from gbviz.boosting.kernels import weighted_products
 from gbviz.boosting.logarithms import exp, exponentials, log
 from gbviz.boosting.problem import weighted_quantile
 from gbviz.boosting.settings import Settings
-
-
-@dataclass(frozen=True, kw_only=True)
-class Bounded(Family):
-    """Predictions are held within the bounds. F is not."""
-
-    floor: float | None = None
-    ceiling: float | None = None
-
-    def within(self, floor: float | None, ceiling: float | None) -> Self:
-        return replace(self, floor=floor, ceiling=ceiling)
-
-    def predict(self, f: np.ndarray) -> np.ndarray:
-        return f if self.floor is self.ceiling is None else np.clip(f, self.floor, self.ceiling)
 
 
 @dataclass(frozen=True)
@@ -123,7 +109,7 @@ class Huber(Bounded):
 
 
 @dataclass(frozen=True)
-class Poisson(LogScale):
+class Poisson(Bounded, LogScale):
     error_name = "Mean Poisson loss"
     formula = "e^F − y + y (log y − F)"
     gradient_formula = "y − e^F"
@@ -157,7 +143,7 @@ class Poisson(LogScale):
         return np.log(np.average(y, axis=1, weights=w) + 1e-100)
 
     def predict(self, f: np.ndarray) -> np.ndarray:
-        return exponentials(np.ascontiguousarray(f))
+        return super().predict(exponentials(np.ascontiguousarray(f)))
 
     def least_leaf(self, y: np.ndarray, w: np.ndarray) -> float:
         return 5 * w.sum() / max(w[y[0] > 0].sum(), 1e-9)

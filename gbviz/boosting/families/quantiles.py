@@ -5,7 +5,7 @@ from typing import ClassVar, Self
 
 import numpy as np
 
-from gbviz.boosting.families.family import Family, spread
+from gbviz.boosting.families.family import Bounded, Family, spread
 from gbviz.boosting.line_search import pinball_minimiser
 from gbviz.boosting.problem import weighted_quantile
 from gbviz.boosting.settings import Settings
@@ -16,7 +16,7 @@ LEAF_EVENTS = 15  # rows that a leaf should expect on the rarer side of its quan
 
 
 @dataclass(frozen=True)
-class Quantile(Family):
+class Quantile(Bounded):
     level: float = 0.5
     corner: float = (
         0.0  # for a tied target, the miss over which the residual passes from one pull to the other
