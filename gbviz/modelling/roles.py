@@ -15,6 +15,7 @@ NUMBERED_THINGS = re.compile(
     "product|receipt|ticket|transaction|user"
 )
 TIME_WORDS = {"year", "month", "week", "day", "hour", "minute", "time", "t", "period", "age", "x"}
+YEAR_WORDS = {"year", "yr", "jahr", "baujahr", "année", "año", "年", "年份"}
 TARGET_WORDS = {"target", "label", "y", "outcome", "response", "survived", "churn", "churned", "目标", "标签"}
 # What people predict when a column of two classes is called so. Stems, since Fraud may be Fraudulent.
 EVENTS = re.compile(
@@ -29,8 +30,14 @@ def words_of(name: str) -> list[str]:
     return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower()) or [""]
 
 
-def _are_years(values: np.ndarray) -> bool:
+def are_years(values: np.ndarray) -> bool:
     return bool(values.min() >= 1500 and values.max() <= 2200 and (values % 1 == 0).all())
+
+
+def is_named_as_year(name: str) -> bool:
+    """Such as Year built or Model year. "Rent per year" is an amount."""
+    words = words_of(name)
+    return (bool(YEAR_WORDS.intersection(words)) or name.lower().endswith("year")) and "per" not in words
 
 
 def why_unusable(name: str, typed: pd.Series) -> str | None:
@@ -64,7 +71,7 @@ def _is_identifier(name: str, values: np.ndarray) -> bool:
         return True
     if ID_WORDS.intersection(words):
         return distinct > len(values) / 2
-    if distinct < len(values) or _are_years(values) or {w.rstrip("s") for w in words} & TIME_WORDS:
+    if distinct < len(values) or are_years(values) or {w.rstrip("s") for w in words} & TIME_WORDS:
         return False
     # A short shuffled run may be the levels of an experiment.
     counts_rows = np.ptp(values) == len(values) - 1 and (len(values) > 100 or np.ptp(np.diff(values)) == 0)
@@ -114,7 +121,7 @@ def guess_target(table: pd.DataFrame) -> str:
             suits, is_time = 2 <= column.nunique() <= 10, False
         else:
             suits = kind_of(column) == "number" and column.nunique() > 1
-            is_time = suits and _are_years(column.dropna().to_numpy())
+            is_time = suits and are_years(column.dropna().to_numpy())
         is_event = suits and column.nunique() == 2 and any(map(EVENTS.match, words))
         return (
             suits,

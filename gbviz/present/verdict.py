@@ -11,6 +11,7 @@ from gbviz.analysis.assessment import RANGE_COVERAGE, Assessment
 from gbviz.analysis.forecast import needed
 from gbviz.modelling.dataset import Dataset
 from gbviz.modelling.features import Feature
+from gbviz.modelling.roles import are_years
 from gbviz.present.rounds import RUN_LETTERS
 from gbviz.present.tasks import task_of
 from gbviz.present.words import count, listed, number, percent, told_apart
@@ -154,7 +155,7 @@ def how_tested(result: Assessment) -> list[str]:
 
 def _tells_time(feature: Feature) -> bool:
     return feature.is_date or (
-        feature.name.lower().endswith("year") and 1500 < feature.low < feature.high < 2200
+        feature.name.lower().endswith("year") and are_years(np.array([feature.low, feature.high]))
     )
 
 

@@ -11,6 +11,7 @@ from gbviz.analysis.drivers import Drivers
 from gbviz.present import verdict
 from gbviz.present.effects import effect_panels
 from gbviz.present.scores import forecasts_panel
+from gbviz.present.tasks import task_of
 from tests.present.results import assessed
 
 
@@ -157,3 +158,9 @@ def test_effects_name_points_and_only_the_weekdays_that_occur():
 def test_all_rows_hold_exactly_the_whole_class():
     for is_class, chances, weights in np.random.default_rng(0).random((20, 3, 300)):
         assert measures.gains(is_class.round(), chances, weights, np.ones(1)) == 1
+
+
+def test_a_year_is_written_without_a_comma():
+    table = rows(0).assign(y=lambda t: (1970 + 20 * t.y).round())
+    for name, text in (("Year built", "1971"), ("Rent per year", "1,971"), ("Price", "1,971")):
+        assert task_of(assessed(table.rename(columns={"y": name}), name, rounds=1).model).amount(1971) == text

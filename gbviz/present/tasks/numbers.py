@@ -9,6 +9,7 @@ from gbviz.analysis import measures
 from gbviz.analysis.assessment import Assessment, Gain
 from gbviz.analysis.predictions import COVERAGE, Predictions
 from gbviz.boosting.problem import weighted_quantile
+from gbviz.modelling.roles import are_years, is_named_as_year
 from gbviz.present import scores
 from gbviz.present.effect_scales import Change, EffectScale, PercentChange
 from gbviz.present.panels import Panel
@@ -22,6 +23,7 @@ LOW, HIGH = (f"{end} of {COVERAGE:.0%} range" for end in ("Low", "High"))
 
 
 class Number(Task):
+    lists_misses = True
     can_be_forecast = True
     can_be_set_beside_last_year = True
 
@@ -34,7 +36,11 @@ class Number(Task):
         return self.name
 
     def amount(self, value: float, digits: int = 3) -> str:
-        return in_unit(_grouped(value, digits), self.unit)
+        return in_unit((number if self.is_year else _grouped)(value, digits), self.unit)
+
+    @property
+    def is_year(self) -> bool:
+        return is_named_as_year(self.target.name) and are_years(self.base.round())
 
     @property
     def unit_of_change(self) -> str:
@@ -188,6 +194,7 @@ class Amount(Number):
 
 
 class Percentile(Number):
+    lists_misses = False  # it is meant to miss on one side
     can_be_set_beside_last_year = False
 
     @property

@@ -60,6 +60,7 @@ class PredictionColumn(NamedTuple):
 
 class Task(ABC):
     has_threshold = False
+    lists_misses = False
     predicts_every_class = False
     can_be_forecast = False
     can_be_set_beside_last_year = False
@@ -70,6 +71,11 @@ class Task(ABC):
         self.model, self.target = model, model.target
         self.name, self.unit = name_and_unit(self.target.name, self.target.unit)
         self.base = model.family.predict(model.ensemble.start)  # (outputs,) the guess of round 0
+
+    @property
+    def is_year(self) -> bool:
+        """Years are written without a comma."""
+        return False
 
     @property
     def labels(self) -> list[str]:

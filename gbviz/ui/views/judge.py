@@ -11,6 +11,7 @@ from gbviz.analysis.run import Run
 from gbviz.present import verdict
 from gbviz.present.advice import advise
 from gbviz.present.caveats import about_groups, about_weights
+from gbviz.present.misses import worst_misses
 from gbviz.present.panels import Panel
 from gbviz.present.tasks import task_of
 from gbviz.ui import dashboards
@@ -18,6 +19,7 @@ from gbviz.ui.cache import remember
 from gbviz.ui.fitting import rivals_of, run_of
 from gbviz.ui.place import Place
 from gbviz.ui.state import State
+from gbviz.ui.table import table_of
 from gbviz.ui.text import grid, say
 from gbviz.ui.views.results import assessment_of
 from gbviz.ui.widgets import bound, setter
@@ -53,11 +55,15 @@ def draw(state: State, run: Run, m: int) -> None:
             _threshold(state.place)
         if task.labels:
             grid(*verdict.confusion_table(result, threshold))
+        if task.lists_misses:
+            reading = table_of(state.setup).reading
+            say("The worst misses", "heading")
+            grid(*remember("misses", key, lambda: worst_misses(result, reading)))
     with right:
 
         def panels() -> list[Panel]:
             made = task.score_panels(result)
-            return [replace(one, height=min(PANEL_ROOM / len(made), 30)) for one in made]
+            return [replace(one, height=PANEL_ROOM / len(made)) for one in made]
 
         dashboards.charts("score charts", key, panels, 1)
 

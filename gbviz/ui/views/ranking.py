@@ -70,8 +70,9 @@ def prediction_formats(predictions: Predictions) -> list[Any]:
     """How to show each of `prediction_columns`. Chances are to be given in percent."""
     spread = np.nanstd(predictions.predicted) or np.nanmax(np.abs(predictions.predicted)) or 1
     decimals = int(np.clip(2 - np.floor(np.log10(spread)), 0, 12))
+    comma = "" if task_of(predictions.model).is_year else ","
     formats: dict[str, Callable[[str], Any]] = {
-        "number": partial(st.column_config.NumberColumn, format=f"%,.{decimals}f"),
+        "number": partial(st.column_config.NumberColumn, format=f"%{comma}.{decimals}f"),
         "chance": partial(st.column_config.ProgressColumn, format="%.1f%%", min_value=0, max_value=100),
         "label": st.column_config.TextColumn,
     }
