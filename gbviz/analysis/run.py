@@ -84,6 +84,10 @@ class Run:
         self.judged = True
         return True
 
+    def abandon(self) -> None:
+        """Frees the cores that are playing its folds, if any are left."""
+        self._judging.close()
+
     def snapshot(self) -> Run:
         """The run as it stands, to be read while another thread goes on fitting."""
         if self.judged:

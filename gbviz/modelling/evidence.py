@@ -2,14 +2,13 @@
 
 from collections.abc import Callable, Collection, Sequence
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 from scipy.special import stdtrit
 
 from gbviz.boosting.ensemble import Ensemble
-from gbviz.boosting.families.family import Family
 from gbviz.boosting.problem import Problem, Term
+from gbviz.boosting.tested import Tested
 from gbviz.modelling.bands import half_widths, term_grid
 from gbviz.modelling.dataset import Dataset
 from gbviz.modelling.findings import Band, Importance, Verdict
@@ -22,25 +21,6 @@ SURE = 0.975
 IMPORTANCE_ROWS = 4000  # a fold, or as many more as
 IMPORTANCE_WORK = 1_000_000  # rows × learners × outputs allows
 STRETCHES = 10  # of a series, when the parts of its date are tested
-
-
-class Tested(NamedTuple):
-    """A finished run, the rows that it did not train on, and its error on them in each round from 0."""
-
-    ensemble: Ensemble
-    rows: np.ndarray
-    errors: list[float]
-
-    @classmethod
-    def on(cls, held_out: np.ndarray, ensemble: Ensemble, problem: Problem, family: Family) -> Tested:
-        rows = np.flatnonzero(held_out)
-        x, y, weights = (part.take(rows, axis=-1) for part in (problem.x, problem.y, problem.weights))
-        shares = weights / weights.sum()
-        return cls(ensemble, rows, [family.error(y, f, shares) for f in ensemble.stages(x)])
-
-    def curve(self, rounds: int) -> np.ndarray:
-        """(rounds + 1,) the errors. A run that stopped early stays as it ended."""
-        return np.fmin((self.errors + self.errors[-1:] * rounds)[: rounds + 1], 1e150)
 
 
 class Evidence:

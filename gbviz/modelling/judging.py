@@ -1,14 +1,23 @@
 """The folds' runs and the rest of the watched one, side by side and in short slices."""
 
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
+from multiprocessing import parent_process
 
+from gbviz.boosting.families.family import Family
 from gbviz.boosting.problem import Problem
+from gbviz.boosting.settings import Settings
+from gbviz.boosting.tested import Tested, play_fold
 from gbviz.boosting.threads import cores
+from gbviz.modelling.folds import Fold
+from gbviz.modelling.helpers import Job, offered
 
-THREADS_FROM = 65_000  # rows × inputs × outputs; in smaller runs, threads mostly wait for Python's lock
+MOST_HELPERS = 2  # each holds its own copy of the libraries; with two, no core plays more than two runs
+MOST_CELLS_SENT = 4_000_000
+CELLS_A_ROUND = 50_000  # cost as much as a round's calls
+HELPERS_FROM = 25_000_000  # cells × rounds
 ROUNDS_A_SLICE = 25
 
 
@@ -28,10 +37,28 @@ class _Work:
         self.finished = True
 
 
-def play_all(runs: list[Iterator[object]], rounds: int, problem: Problem) -> Iterator[float]:
-    """Exhausts runs of up to this many rounds. Each item is the share that is done."""
+def play_all(
+    watched: Iterator[object], folds: list[Fold], problem: Problem, family: Family, settings: Settings
+) -> Generator[float, None, list[Tested]]:
+    """Each item is the share that is done."""
+    jobs = [Job(partial(play_fold, *fold, problem, family, settings)) for fold in folds]
+    threads, helpers = _workforce(problem, len(folds), settings.rounds)
+    with offered(jobs, helpers):
+        yield from _in_slices([watched, *(job.rounds() for job in jobs)], settings.rounds, threads)
+    return [job.result for job in jobs if job.result]
+
+
+def _workforce(problem: Problem, folds: int, rounds: int) -> tuple[int, int]:
+    """How many threads play here, and how many helpers elsewhere."""
+    if problem.x.size + problem.y.size > MOST_CELLS_SENT:
+        return cores(), 0
+    is_brief = rounds * (problem.x.size * problem.outputs + CELLS_A_ROUND) < HELPERS_FROM
+    # A worker of someone's pool has no core to spare.
+    return 1, 0 if is_brief or parent_process() else min(cores() - 1, folds, MOST_HELPERS)
+
+
+def _in_slices(runs: list[Iterator[object]], rounds: int, threads: int) -> Iterator[float]:
     everything = [_Work(run) for run in runs]
-    threads = cores() if problem.x.size * problem.outputs >= THREADS_FROM else 1
     with ThreadPoolExecutor(threads) as pool:
         # Only as many at a time as there are threads, since each holds its own copy of the rows.
         while active := [work for work in everything if not work.finished][:threads]:

@@ -1,7 +1,7 @@
 """From a table and settings to a model."""
 
 from collections import deque
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Generator, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any
 
@@ -15,13 +15,14 @@ from gbviz.boosting.families.family import UnsuitedTarget
 from gbviz.boosting.loop import Booster, Round
 from gbviz.boosting.problem import Problem
 from gbviz.boosting.settings import Settings
+from gbviz.boosting.tested import Tested
 from gbviz.boosting.threads import one_blas_thread
 from gbviz.errors import InputError
 from gbviz.modelling.constraints import directions_of, pairs_of
 from gbviz.modelling.counts import spelt_out
 from gbviz.modelling.dataset import feature_columns, make_dataset
 from gbviz.modelling.defaults import loss_for_numbers
-from gbviz.modelling.evidence import Evidence, Tested
+from gbviz.modelling.evidence import Evidence
 from gbviz.modelling.features import kind_of
 from gbviz.modelling.judging import play_all
 from gbviz.modelling.model import Model
@@ -119,25 +120,14 @@ class Training:
         """`model` grows by a round for each item taken. A second call goes on where the first left off."""
         return self._rounds
 
-    def judge(self) -> Iterator[float]:
+    def judge(self) -> Generator[float]:
         """Finish the watched run and run the folds, in short slices. Each item is the share that is done."""
         model, data = self.model, self.data
-        tested: dict[int, Tested] = {}
-
-        def play_fold(k: int) -> Iterator[object]:
-            train, test = data.folds[k]
-            booster = Booster(self.problem.reweighted(train), model.family, model.settings)
-            yield from booster.rounds()
-            tested[k] = Tested.on(test, booster.ensemble, self.problem, model.family)
-
-        folds = range(len(data.folds))
-        runs = [play_fold(k) for k in folds] if data.trained.all() else []
-        yield from play_all([*runs, self._rounds], model.settings.rounds, self.problem)
-        if not runs:  # the watched run left rows out for its own test
-            tested = {
-                k: Tested.on(data.folds[k].test, model.ensemble, self.problem, model.family) for k in folds
-            }
-        self.evidence = Evidence(model, data, self.problem, [tested[k] for k in folds])
+        folds = data.folds if data.trained.all() else []
+        tested = yield from play_all(self._rounds, folds, self.problem, model.family, model.settings)
+        if not folds:  # the watched run left rows out for its own test
+            tested = [Tested.on(test, model.ensemble, self.problem, model.family) for _, test in data.folds]
+        self.evidence = Evidence(model, data, self.problem, tested)
         model.adopt(
             self.evidence.errors, self.evidence.spreads, self.evidence.best_round, self.evidence.at(None)
         )

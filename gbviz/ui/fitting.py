@@ -63,6 +63,7 @@ class _Worker:
         except Exception as error:
             self.error = error
         finally:
+            self.run.abandon()
             self.drawable.set()
 
     def _give_way(self) -> None:

@@ -6,7 +6,7 @@ import pytest
 from threadpoolctl import threadpool_info, threadpool_limits
 
 import gbviz
-from gbviz.boosting import threads
+from gbviz.boosting import tested, threads
 from gbviz.modelling import evidence, folds, judging
 from gbviz.modelling.folds import split_rows
 from gbviz.modelling.training import Training
@@ -65,8 +65,7 @@ def test_a_lucky_dip_is_not_the_best_round(mixed, options_for):
     errors = 1 + (np.arange(101) - 60) ** 2 / 1e4
     errors[90] = 0.99
     runs = [
-        evidence.Tested(run.model.ensemble, np.flatnonzero(fold.test), list(errors))
-        for fold in run.data.folds
+        tested.Tested(run.model.ensemble, np.flatnonzero(fold.test), list(errors)) for fold in run.data.folds
     ]
     assert evidence.Evidence(run.model, run.data, run.problem, runs).best_round == pytest.approx(60, abs=2)
 
@@ -99,7 +98,7 @@ def test_a_very_large_table_is_tested_on_one_split(mixed, options_for, monkeypat
 def test_threads_change_nothing(mixed, options_for, monkeypatch, learner):
     histories = []
     for least in (0, np.inf):
-        monkeypatch.setattr(judging, "THREADS_FROM", least)
+        monkeypatch.setattr(judging, "MOST_CELLS_SENT", least)
         monkeypatch.setattr(threads, "LONG_COLUMN", least)
         histories.append(gbviz.fit(mixed, **options_for(rounds=60, learner=learner)).history)
     pd.testing.assert_frame_equal(*histories, check_exact=True)
@@ -111,7 +110,7 @@ def blas_threads():
 
 def test_a_fit_holds_blas_to_one_thread_and_then_lets_go(mixed, options_for, monkeypatch):
     during = []
-    monkeypatch.setattr(judging, "THREADS_FROM", 0)
+    monkeypatch.setattr(judging, "MOST_CELLS_SENT", 0)
     monkeypatch.setattr(judging, "cores", lambda: during.append(blas_threads()) or 1)
     with threadpool_limits(2):
         gbviz.fit(mixed, **options_for(rounds=5))
