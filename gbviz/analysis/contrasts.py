@@ -11,7 +11,7 @@ import numpy as np
 from gbviz.boosting.terms.conditions import Condition
 
 MOST_BINS = 24
-LEAST_ROWS = 10  # on either side of a comparison
+LEAST_ROWS = (5, 10)  # on either side of a comparison, in a small table and in others
 LEAST_SHARE = 0.02
 CLEAR = 2.0  # standard errors
 SIMPLER_BY = 1.15  # how much better "between a and b" must be than "above a" to be worth saying
@@ -53,7 +53,7 @@ def contrast(column: Column, effect: np.ndarray, y: np.ndarray, w: np.ndarray) -
     by_value, merit = _along_values(
         column._replace(values=column.values[known]), effect[known], y[known], w[known]
     )
-    if min(known.sum(), (~known).sum()) < max(LEAST_ROWS, LEAST_SHARE * len(y)):
+    if min(known.sum(), (~known).sum()) < _least(len(y)):
         return by_value
     gap = np.average(effect[~known], weights=w[~known]) - np.average(effect[known], weights=w[known])
     if gap**2 * w[known].sum() * w[~known].sum() / w.sum() <= merit:
@@ -71,7 +71,7 @@ def _along_values(
         return None, 0
     bins, subsets, members = _candidates(column, effect)
     rows, weight, total = (members @ np.bincount(bins, by) for by in (None, w, w * effect))
-    is_fair = np.minimum(rows, len(y) - rows) >= max(LEAST_ROWS, LEAST_SHARE * len(y))
+    is_fair = np.minimum(rows, len(y) - rows) >= _least(len(y))
     inside, outside = (np.where(is_fair, side, np.inf) for side in (weight, w.sum() - weight))
     gap = total / inside - (w @ effect - total) / outside
     merit = gap**2 * weight * (w.sum() - weight) / _wordiness(subsets)
@@ -123,7 +123,7 @@ def _best_quarters(
     means = quarters(w * effect) / weight
     twist = means[0] - means[1] - means[2] + means[3]
     merit = twist**2 / (1 / weight).sum(axis=0) / np.outer(_wordiness(a_subsets), _wordiness(b_subsets))
-    merit[rows.min(axis=0) < max(LEAST_ROWS, LEAST_SHARE * len(w) / 2)] = 0
+    merit[rows.min(axis=0) < max(LEAST_ROWS[1], LEAST_SHARE * len(w) / 2)] = 0
     if not merit.max() > 0:
         return None
     i, j = min(np.argwhere(merit >= merit.max() * (1 - 1e-9)), key=lambda at: rows[0, at[0], at[1]])
@@ -137,6 +137,10 @@ def _observed(subset: Condition, values: np.ndarray, y: np.ndarray, w: np.ndarra
     noise = np.sqrt(variance * (1 / w[within].sum() + 1 / w[~within].sum()))
     is_clear = bool(abs(inside - outside) > CLEAR * noise)
     return Contrast(subset, inside, outside, int(within.sum()), is_clear, bool(gap > 0))
+
+
+def _least(rows: int) -> float:
+    return max(float(np.clip(rows / 10, *LEAST_ROWS)), LEAST_SHARE * rows)
 
 
 def _wordiness(subsets: list[Condition]) -> np.ndarray:

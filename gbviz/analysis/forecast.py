@@ -1,12 +1,19 @@
 """The rows that come after a dated series."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
+from gbviz.modelling.calendars import next_dates
 from gbviz.modelling.dataset import Dataset
+from gbviz.modelling.features import as_numbers
 from gbviz.modelling.inputs import YEAR
 from gbviz.modelling.model import Model
-from gbviz.modelling.series import Series
+from gbviz.modelling.series import Series, find_series
+from gbviz.tables.dates import dates_from_numbers
+from gbviz.tables.formats import ColumnFormat
+from gbviz.tables.periods import joined_dates, year_column
 
 MOST_PERIODS = 1000
 MOST_ROWS = 500_000
@@ -16,6 +23,27 @@ def needed(model: Model, series: Series, m: int) -> list[str]:
     """The features that have a part in round m, and whose future only the user knows."""
     used = {model.inputs[j].source for term in model.ensemble.terms(m) for j in term}
     return [model.features[j] for j in sorted(used - {series.date, *series.keys})]
+
+
+def calendar_columns(table: pd.DataFrame, data: Dataset) -> list[str]:
+    """A column of years, and perhaps one of months or quarters, that would make a series if read as dates."""
+    names = [feature.name for feature in data.features]
+    if not (year := year_column({name: table[name] for name in names})):
+        return []
+    for name in names:
+        years = table[year]
+        dates = (
+            dates_from_numbers(years.to_numpy(float))
+            if name == year
+            else joined_dates(years, name, table[name])
+        )
+        if dates is not None:
+            others = [j for j, other in enumerate(names) if other not in (year, name)]
+            date = replace(data.features[names.index(name)], format=ColumnFormat("date"))
+            x = np.vstack([as_numbers(pd.Series(dates))[data.positions], data.encoded[others]])
+            if find_series([date, *(data.features[j] for j in others)], x):
+                return list(dict.fromkeys([year, name]))
+    return []
 
 
 class Future:
@@ -43,7 +71,7 @@ class Future:
 
     def rows(self, periods: int) -> pd.DataFrame:
         """The next dates for each series, with every other feature empty."""
-        dates = pd.DataFrame({self.date: self.series.next_dates(periods)})
+        dates = pd.DataFrame({self.date: next_dates(self.series.dates, periods)})
         known = self.members.merge(dates, how="cross")[[self.date, *self.keys]]
         others = [feature.name for feature in self.data.features if feature.name not in known]
         return known.reindex(columns=[*known.columns, *others])

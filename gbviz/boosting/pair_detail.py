@@ -19,7 +19,7 @@ class Surfaces:
     def __init__(self, problem: Problem, grain: Grain) -> None:
         self.problem, self.grain = problem, grain
         self._columns: dict[int, Sorted] = {}
-        self._sides: dict[tuple[int, int], Side] = {}
+        self._sides: dict[tuple[int, int, Grain], Side] = {}
 
     def fitter(self, term: Term, detail: int) -> Fitter:
         hats, shapes = DETAILS[detail]
@@ -32,13 +32,15 @@ class Surfaces:
         else:  # beside an input of few values there is room for more
             is_few = [self._side(j, hats).basis.size <= hats // 2 for j in term]
             sizes = [hats, 2 * hats] if is_few[0] else [2 * hats, hats] if is_few[1] else [hats, hats]
-        a, b = (self._side(j, size) for j, size in zip(term, sizes, strict=True))
+        a, b = (self._side(j, size, any(levels)) for j, size in zip(term, sizes, strict=True))
         df = 3.3 * (self.problem.size / 2500) ** 0.3  # tuned in benchmarks/accuracy.py
         return pair_fitter(self.problem, a, b, max(df, 1.5), shapes)
 
-    def _side(self, j: int, functions: int) -> Side:
+    def _side(self, j: int, functions: int, by_level: bool = False) -> Side:
+        """Each shop's own trend goes on. Beside a number or a cycle, that would mostly carry noise on."""
         if j not in self._columns:
             self._columns[j] = Sorted.of(self.problem.x[j], self.problem.weights)
-        if (j, functions) not in self._sides:
-            self._sides[j, functions] = Side.of(self.problem, j, self._columns[j], functions, self.grain)
-        return self._sides[j, functions]
+        grain = self.grain._replace(goes_on=by_level and bool(self.problem.columns[j].trend_span))
+        if (key := (j, functions, grain)) not in self._sides:
+            self._sides[key] = Side.of(self.problem, j, self._columns[j], functions, grain)
+        return self._sides[key]

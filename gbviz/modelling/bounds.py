@@ -5,18 +5,24 @@ import re
 import numpy as np
 import pandas as pd
 
+from gbviz.modelling.roles import words_of
 from gbviz.modelling.target import number_target
 
 SCALE_TOPS = (1, 5, 7, 10, 100)
+# These can fall below 0, even if they have not so far.
+SIGNED = {
+    *("profit", "profits", "earnings", "ebit", "ebitda", "margin", "surplus", "balance", "cashflow", "pnl"),
+    *("change", "growth", "difference", "roi", "inflation", "temperature", "gewinn", "利润"),
+}
 type Bounds = tuple[float | None, float | None]
 
 
 def bounds_of(typed: pd.Series, values: np.ndarray, weights: np.ndarray, is_series: bool) -> Bounds:
     """An amount is never negative. A percentage says what it is, and a rating piles up at its top."""
     low, high = float(values.min()), float(values.max())
-    if low < 0:
-        return None, None
     name = str(typed.name)
+    if low < 0 or SIGNED.intersection(words_of(name)) or re.search(r"(?i)net.income|cash.flow", name):
+        return None, None
     if 50 < high <= 100 and (number_target(name, typed).unit == "%" or re.search(r"(?i)%|percent|pct", name)):
         return 0.0, 100.0
     # A series that stands at 10 may be a count that is still growing.

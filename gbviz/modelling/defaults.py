@@ -29,7 +29,7 @@ def loss_for_numbers(values: np.ndarray, data: Dataset) -> str:
     values, weights = values[data.trained], data.weights[data.trained]
     if len(strays(values)):  # they would decide a mean, and leave nothing else to be found
         return "huber"
-    if values.min() < 0:
+    if values.min() < 0 or (data.series and data.bounds[0] is None):
         return "squared"
     if data.series:
         encoded = data.encoded[:, data.trained]
@@ -44,9 +44,8 @@ def loss_for_numbers(values: np.ndarray, data: Dataset) -> str:
 def _swing_growth(values: np.ndarray, stamps: np.ndarray, keys: np.ndarray) -> float | None:
     """The slope of log swing on log level over stretches of each series. None if the level hardly moves."""
     order = np.lexsort([stamps, *keys])
-    stretches = np.array_split(
-        values[order], max(min(len(values) // 12, 10 * len(np.unique(keys.T, axis=0))), 1)
-    )
+    count = np.clip(len(values) // 12, 4, 10 * len(np.unique(keys.T, axis=0)))
+    stretches = np.array_split(values[order], max(min(count, len(values) // 4), 1))
     levels, swings = np.array([(own.mean(), np.abs(np.diff(own)).mean()) for own in stretches]).T
     usable = (levels > 0) & (swings > 0)
     if usable.sum() < 3 or levels.max() < 1.3 * levels[usable].min():

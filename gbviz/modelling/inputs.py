@@ -29,9 +29,9 @@ MONTHS = (
     "November",
     "December",
 )
-_LEVELS = {"weekday": WEEKDAYS, "month": MONTHS}
+_LEVELS = {"weekday": WEEKDAYS, "month": MONTHS, "quarter": ("Q1", "Q2", "Q3", "Q4")}
 _PERIODS = {"time of year": 366.0, "time of day": 24.0}
-YEARLY = ("time of year", "month")
+YEARLY = ("time of year", "month", "quarter")
 PARTS = ("trend", *_LEVELS, *_PERIODS)
 
 
@@ -86,7 +86,7 @@ def part_of(stamps: np.ndarray, part: str | None) -> np.ndarray:
         return stamps % DAY / (DAY / 24)
     days = np.nan_to_num(stamps // DAY).astype("datetime64[D]")
     months = days.astype("datetime64[M]")
-    values = months.astype(int) % 12
+    values = months.astype(int) % 12 // (3 if part == "quarter" else 1)
     if part == "time of year":
         values = np.cumsum([0, 31, 29, 31, 30, 31, 30, 31, 31, 30, 31, 30])[values] + (days - months).astype(
             int

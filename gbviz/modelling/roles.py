@@ -7,6 +7,7 @@ import pandas as pd
 
 from gbviz.errors import InputError
 from gbviz.modelling.features import as_numbers, kind_of
+from gbviz.tables.periods import are_years
 
 ID_WORDS = {"id", "uid", "uuid", "key", "rownames", "unnamed", "serial", "sku"}
 ID_ENDINGS = ("no", "nr", "num", "number", "code", "ref", "index", "row")
@@ -15,7 +16,6 @@ NUMBERED_THINGS = re.compile(
     "product|receipt|ticket|transaction|user"
 )
 TIME_WORDS = {"year", "month", "week", "day", "hour", "minute", "time", "t", "period", "age", "x"}
-YEAR_WORDS = {"year", "yr", "jahr", "baujahr", "année", "año", "年", "年份"}
 TARGET_WORDS = {"target", "label", "y", "outcome", "response", "survived", "churn", "churned", "目标", "标签"}
 # What people predict when a column of two classes is called so. Stems, since Fraud may be Fraudulent.
 EVENTS = re.compile(
@@ -23,21 +23,11 @@ EVENTS = re.compile(
     r"clicked|respon|renew|retain|approv|accepted|admit|readmi|surviv|died|death|diagnos|disease|stroke|fail|"
     r"defect|passed|success|won$|spam|bankrupt|delinq|promoted|dropout|noshow|class$|流失|违约|离职"
 )
-AMOUNT_WORDS = {"price", "revenue", "sales", "profit", "result", "default", "价格", "销售额", "利润"}
+AMOUNT_WORDS = {"price", "revenue", "sales", "profit", "result", "default", "total", "价格", "销售额", "利润"}
 
 
 def words_of(name: str) -> list[str]:
     return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).lower()) or [""]
-
-
-def are_years(values: np.ndarray) -> bool:
-    return bool(values.min() >= 1500 and values.max() <= 2200 and (values % 1 == 0).all())
-
-
-def is_named_as_year(name: str) -> bool:
-    """Such as Year built or Model year. "Rent per year" is an amount."""
-    words = words_of(name)
-    return (bool(YEAR_WORDS.intersection(words)) or name.lower().endswith("year")) and "per" not in words
 
 
 def why_unusable(name: str, typed: pd.Series) -> str | None:

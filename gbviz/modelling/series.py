@@ -9,12 +9,13 @@ import numpy as np
 import pandas as pd
 
 from gbviz.modelling.features import Feature
-from gbviz.modelling.inputs import DAY, YEAR
+from gbviz.modelling.inputs import DAY, YEAR, part_of
 
 FEWEST_DATES = 12
 SEASON_YEARS = 1.4  # with less, a season cannot be told from the trend
 TREND_SPAN = 0.5 * YEAR
 TREND_PIECES = 16
+REPEATS = 0.01  # of the rows, and one more, may have been entered twice
 _BIRTH = re.compile(r"(?i)birth|born|(?<![a-z])dob(?![a-z])|geburt|naissance|nacimiento|出生|生日")
 _CLOCK = re.compile(r"(?i)(?<![a-z])(?:hours?|hr|minutes?|time)(?![a-z])")
 
@@ -37,22 +38,9 @@ class Series:
         span = float(np.ptp(self.dates))
         return max(TREND_SPAN if span >= SEASON_YEARS * YEAR else span / TREND_PIECES, 2 * self.spacing)
 
-    def next_dates(self, count: int) -> pd.DatetimeIndex:
-        """The dates that follow, at the same spacing, leaving out weekdays and hours that never occur."""
-        known = pd.DatetimeIndex(self.dates.astype("datetime64[ms]"))
-        last, steps = known[-1], range(1, count + 1)
-        if self.spacing >= 28 * DAY and (known.is_month_end.all() or known.day.nunique() <= 3):
-            months = round(self.spacing / (YEAR / 12))
-            offset = pd.offsets.MonthEnd if known.is_month_end.all() else lambda n: pd.DateOffset(months=n)
-            return pd.DatetimeIndex([last + offset(k * months) for k in steps])
-        stamps = self.dates[-1] + self.spacing * np.arange(1, 50 * count + 1)
-        if self.spacing <= DAY and np.ptp(self.dates) >= 14 * DAY and DAY % self.spacing == 0:
-            stamps = stamps[np.isin(stamps % (7 * DAY), self.dates % (7 * DAY))]
-        return pd.DatetimeIndex(stamps[:count].astype("datetime64[ms]"))
-
     def year_before(self, stamps: np.ndarray) -> np.ndarray:
         """The same period last year: the same month, or for days and weeks the same weekday."""
-        if self.spacing < 28 * DAY:
+        if self.spacing < 12 * DAY:
             return stamps - 364 * DAY
         nearest = np.searchsorted(self.dates, stamps - YEAR - 10 * DAY).clip(0, len(self.dates) - 1)
         return np.where(
@@ -84,9 +72,11 @@ def date_parts(feature: Feature, stamps: np.ndarray, is_series: bool) -> list[st
     busy = len(np.unique(dates // DAY)) >= 0.3 * span / DAY or _is_regular(dates)
     if not (is_series or (busy and span < 30 * YEAR)):
         return []
+    by_quarter = 80 * DAY < spacing < 100 * DAY and _mark_quarters(dates)
     supported = {
         "time of year": span >= SEASON_YEARS * YEAR and spacing < 28 * DAY,
-        "month": span >= SEASON_YEARS * YEAR and 28 * DAY <= spacing < 200 * DAY,
+        "month": span >= SEASON_YEARS * YEAR and 28 * DAY <= spacing < 200 * DAY and not by_quarter,
+        "quarter": span >= SEASON_YEARS * YEAR and by_quarter,
         "weekday": span >= 14 * DAY and spacing < 4 * DAY,
         "time of day": span >= 2 * DAY and spacing < DAY and len(np.unique(dates % DAY)) > 1,
     }
@@ -94,26 +84,39 @@ def date_parts(feature: Feature, stamps: np.ndarray, is_series: bool) -> list[st
     return ["trend", *seasons] if seasons or is_series else []
 
 
+def _mark_quarters(dates: np.ndarray) -> bool:
+    """Whether they start or end the calendar's quarters, and not those of a firm's own year."""
+    months = part_of(dates, "month") % 3
+    return bool(
+        (months == 2).all() or ((months == 0).all() and (part_of(dates - 7 * DAY, "month") % 3 == 2).all())
+    )
+
+
 def _is_regular(dates: np.ndarray) -> bool:
     """Weekends, holidays and a few missing dates may leave gaps."""
     gaps = np.diff(dates)
-    return bool(np.mean(np.abs(gaps / np.median(gaps) - 1) < 0.15) >= 0.7)
+    leeway = (
+        0.26 if 12 * DAY < np.median(gaps) < 40 * DAY else 0.15
+    )  # as for the 1st and 15th, or first Mondays
+    return bool(np.mean(np.abs(gaps / np.median(gaps) - 1) < leeway) >= 0.7)
 
 
 def _keys(features: Sequence[Feature], x: np.ndarray, date: int) -> tuple[int, ...] | None:
     """The fewest features that, with the date, name each row once and have most of their dates filled."""
     rows, dates = x.shape[1], len(np.unique(x[date]))
+    once = rows - 1 - REPEATS * rows
     counts = {
         j: count
-        for j, feature in enumerate(features[:50] if dates < 0.99 * rows else ())
+        for j, feature in enumerate(features[:50] if dates < rows else ())
         if not feature.is_date and not _CLOCK.search(feature.name) and not (x[j] % 1).any()
         if 1 < (count := len(pd.unique(x[j]))) <= 2 * rows / dates
     }
     labels_first = sorted(counts, key=lambda j: not features[j].is_category)[:8]
-    for keys in (keys for size in range(3) for keys in combinations(labels_first, size)):
-        if np.prod([counts[j] for j in keys]) * dates >= 0.99 * rows:
+    for keys in (keys for size in range(4) for keys in combinations(labels_first, size)):
+        room = np.prod([counts[j] for j in keys]) * dates
+        if room >= once and (len(keys) < 3 or room <= 2 * rows):
             table = pd.DataFrame(x[[date, *keys]].T)
             panels = len(table.iloc[:, 1:].drop_duplicates()) if keys else 1
-            if table.duplicated().mean() <= 0.01 and rows >= 0.5 * panels * dates:
+            if rows - table.duplicated().sum() >= once and rows >= 0.5 * panels * dates:
                 return keys
     return None

@@ -53,8 +53,12 @@ def giveaways(run: Run) -> list[str]:
     def is_looked_up(feature: Feature, x: np.ndarray) -> bool:
         return feature.is_category and not data.grouped_by and fixes_target(pd.Series(x), pd.Series(y))
 
-    pairs = zip(data.features, data.encoded, strict=True) if len(data.features) > 1 else ()
-    return [feature.name for feature, x in pairs if gives_target_away(x, y) or is_looked_up(feature, x)]
+    date = data.series.date if data.series and data.tests_later_rows else None  # it is tested on new ones
+    return [
+        feature.name
+        for j, (feature, x) in enumerate(zip(data.features, data.encoded, strict=True))
+        if j != date and len(data.features) > 1 and (gives_target_away(x, y) or is_looked_up(feature, x))
+    ]
 
 
 def stray_rows(run: Run) -> np.ndarray:

@@ -8,7 +8,7 @@ from gbviz.modelling.series import Series
 from gbviz.present.panels import Panel, panel
 from gbviz.present.theme import DATA, FIT, axis, figure, line, tint
 from gbviz.present.ticks import number_axis
-from gbviz.present.words import value_of
+from gbviz.present.words import number, value_of
 
 HISTORY = 5  # times the forecast's length, or it would be a sliver
 FEWEST_PAST, MOST_PAST = 200, 3000
@@ -40,6 +40,8 @@ def forecast_panel(run: Run, series: Series, predictions: Predictions, name: str
     if len(future) <= 24:
         traces[1] |= {"mode": "lines+markers", "marker": {"color": FIT, "size": 5}}
     heights, note = [actual, predicted], "It foresees nothing that the history has not shown."
+    if (held := predicted[np.isin(predicted, [end for end in run.data.bounds if end is not None])]).size:
+        note += f" It is held at {number(held[0])}, which the history has never passed."
     if predictions.bounds:
         low, high = (bound[future] for bound in predictions.bounds)
         band = line(

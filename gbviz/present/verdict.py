@@ -11,10 +11,10 @@ from gbviz.analysis.assessment import RANGE_COVERAGE, Assessment
 from gbviz.analysis.forecast import needed
 from gbviz.modelling.dataset import Dataset
 from gbviz.modelling.features import Feature
-from gbviz.modelling.roles import are_years
 from gbviz.present.rounds import RUN_LETTERS
 from gbviz.present.tasks import task_of
 from gbviz.present.words import count, listed, number, percent, told_apart
+from gbviz.tables.periods import are_years
 
 NO_SKILL = (
     "There is no evidence that this model beats one guess for all, so what it shows may be noise. "

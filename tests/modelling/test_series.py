@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 
 import gbviz
+from gbviz.modelling.calendars import next_dates
 from gbviz.modelling.training import Training
 
 RNG = np.random.default_rng(0)
@@ -27,6 +28,14 @@ def data_of(table, **options):
         (dated(pd.date_range("2021", periods=500, freq="h")), ["trend", "weekday", "time of day"], True),
         (dated(pd.date_range("1990", periods=30, freq="YS")), ["trend"], True),
         (dated(DAYS[:60].repeat(3), Shop=list("abc") * 60), ["trend", "weekday"], True),
+        (dated(pd.date_range("2019", periods=20, freq="QS")), ["trend", "quarter"], True),
+        (dated(pd.date_range("2019", periods=20, freq="QE-JAN")), ["trend", "month"], True),
+        (dated(DAYS[[*range(30), 20]]), ["trend", "weekday"], True),
+        (
+            dated(DAYS[:20].repeat(8), a=list("ab") * 80, b=list("aabb") * 40, c=list("aaaabbbb") * 20),
+            ["trend", "weekday"],
+            True,
+        ),
         (dated(DAYS[:60].repeat(24), Hour=[*range(24)] * 60), ["trend", "weekday"], False),
         (dated(RNG.choice(DAYS, 3000)), ["trend", "time of year", "weekday"], False),
         (dated(RNG.choice(DAYS, 3000), "Date of birth"), [], False),
@@ -76,10 +85,65 @@ def test_swings_that_grow_with_the_level_multiply():
     assert [gbviz.fit(table, "y", rounds=0).settings.loss for table in tables] == ["poisson", "squared"]
 
 
-@pytest.mark.parametrize("frequency", ["D", "B", "W", "MS", "ME", "QS", "YS", "h"])
+@pytest.mark.parametrize(
+    "frequency",
+    [
+        "D",
+        "B",
+        "W",
+        "MS",
+        "ME",
+        "QS",
+        "YS",
+        "h",
+        "2W",
+        "4W",
+        "30D",
+        "QE",
+        "BME",
+        "BMS",
+        "BQE",
+        "SMS",
+        "SME",
+        "WOM-1MON",
+    ],
+)
 def test_the_next_dates_keep_the_spacing(frequency):
     dates = pd.date_range("2000-01-03", periods=70, freq=frequency)
-    assert list(data_of(dated(dates[:60])).series.next_dates(10)) == list(dates[60:])
+    assert list(next_dates(data_of(dated(dates[:60])).series.dates, 10)) == list(dates[60:])
+
+
+@pytest.mark.parametrize(
+    ("due", "following"),
+    [
+        (pd.date_range(end="2024-03-29", periods=30, freq="BME"), ["2024-04-30", "2024-05-31"]),
+        (
+            pd.date_range(end="2024-03-01", periods=30, freq="MS") + pd.Timedelta(days=24),
+            ["2024-04-25", "2024-05-25"],
+        ),
+    ],
+)
+def test_a_last_date_that_a_holiday_moved_sets_no_pattern(due, following):
+    dates = data_of(dated([*due[:-1], due[-1] - pd.Timedelta(days=1)])).series.dates
+    assert list(next_dates(dates, 2)) == list(pd.to_datetime(following))
+
+
+@pytest.mark.parametrize("learner", ["spline", "linear"])
+def test_each_series_goes_on_in_its_own_direction(learner, tmp_path):
+    rates, noise = {"North": 1.03, "South": 1.025, "West": 1.02, "East": 0.98}, np.random.default_rng(0)
+    table = pd.DataFrame(
+        [
+            (month, region, 5000 * rate**k)
+            for k, month in enumerate(pd.date_range("2022", periods=48, freq="MS"))
+            for region, rate in rates.items()
+        ],
+        columns=["Month", "Region", "y"],
+    )
+    past, last = table[:144].assign(y=table.y[:144] * noise.normal(1, 0.02, 144)), table[-4:]
+    gbviz.fit(past, "y", learner=learner).save(tmp_path / "m.json")
+    model = gbviz.load(tmp_path / "m.json")
+    np.testing.assert_allclose(model.predict(last), last.y, rtol=0.1)
+    np.testing.assert_allclose(model.contributions(last).sum(axis=1), model.raw_score(last))
 
 
 def test_a_slow_swell_is_not_called_predictable():

@@ -124,6 +124,13 @@ def cycle_basis(j: int, period: float, pieces: int, degree: int, has_missing: bo
     )
 
 
+def trend_basis(j: int, column: Sorted, shortest: float, knots: int, degree: int) -> Basis:
+    """Straight or level pieces, since a polynomial would curl at the newest rows, where a forecast starts."""
+    span = column.values[-1] - column.values[0]
+    even = place_knots(column.values, min(knots, max(int(span / shortest) - 1, 0)), degree, "uniform")
+    return Basis(j, even, degree, column.has_missing, look_back=min(LOOK_BACK * shortest, span))
+
+
 def _spline(problem: Problem, j: int, column: Sorted, settings: Settings) -> Basis:
     about, values, knots, degree = problem.columns[j], column.values, settings.knots, settings.degree
     if len(values) < 2:
@@ -131,10 +138,7 @@ def _spline(problem: Problem, j: int, column: Sorted, settings: Settings) -> Bas
     if about.period:
         return cycle_basis(j, about.period, knots + 1, degree, column.has_missing)
     if about.trend_span:
-        # Straight pieces, since a polynomial would curl at the newest rows, where a forecast starts.
-        span, degree = values[-1] - values[0], min(degree, 1)
-        even = place_knots(values, min(knots, max(int(span / about.trend_span) - 1, 0)), degree, "uniform")
-        return Basis(j, even, degree, column.has_missing, look_back=min(LOOK_BACK * about.trend_span, span))
+        return trend_basis(j, column, about.trend_span, knots, min(degree, 1))
     placed = place_knots(values, knots, degree, settings.knot_placement)
     if settings.knot_placement == "quantile" and knots > 1 and settings.df is not None:
         placed = placed.clip(*_trusted_range(column, np.unique(placed)))

@@ -18,6 +18,7 @@ from gbviz.boosting.terms.weak import Design, OnBasis, Shape
 
 MOST_FUNCTIONS = 64  # of a side, in a model file
 APART = 0.02  # of the weight is spread as if the inputs were unrelated, so that twins share a margin evenly
+SEEN = 0.25  # of the most rows that a shop has at any one hat of a trend
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,6 +48,26 @@ class Product:
             rows.located[self] = np.flatnonzero(a | b)
         return rows.located[self]
 
+    @cached_property
+    def onward(self) -> tuple[np.ndarray, np.ndarray]:
+        """With a trend for one side: from a surface's coefficients to those of two curves along the other.
+
+        They are its values at the last date, and their rise over a look-back. A shop that opened within
+        that time has a slope from then on, since no row pins down the surface before.
+        """
+        is_first = bool(self.first.look_back)
+        trend, mass = (self.first, self.average) if is_first else (self.second, self.average.T)
+        dates, mass = trend.breaks, mass[: trend.own_size]
+        opened = dates[np.argmax(mass >= SEEN * mass.max(axis=0), axis=0).clip(0, len(dates) - 2)]
+        starts = np.maximum(opened, dates[-1] - trend.look_back)
+        last = trend.dense(np.full(len(starts), dates[-1]))
+        rises = (last - trend.dense(starts)) * trend.look_back / (dates[-1] - starts)
+        spread = "tk,kf->tkf" if is_first else "tk,kf->ktf"
+        last, rises = (
+            np.einsum(spread, one, np.eye(len(starts))).reshape(-1, len(starts)) for one in (last, rises)
+        )
+        return last, rises
+
     def record(self, shared: Callable[[Any], int]) -> dict[str, Any]:
         return {"product_of": [shared(self.first), shared(self.second)], "average": self.average.tolist()}
 
@@ -54,9 +75,10 @@ class Product:
     def from_record(cls, record: dict[str, Any], earlier: list[Any]) -> Self:
         first, second = (earlier[index(at, 0, len(earlier))] for at in record["product_of"])
         require(first.input < second.input and max(first.degree, second.degree) <= 1)
-        require(not (first.look_back or second.look_back) and max(first.size, second.size) <= MOST_FUNCTIONS)
+        require(not (first.look_back and second.look_back) and max(first.size, second.size) <= MOST_FUNCTIONS)
         average = numbers(record["average"], (first.size, second.size), 2)
         require(min(part.min() for part in (average, first.average, second.average)) >= -1e-12)
+        require(all(side.degree == 1 and not side.period for side in (first, second) if side.look_back))
         return cls(first, second, average)
 
 
@@ -92,6 +114,10 @@ class Surface(OnBasis):
         values = _bilinear(self.coefficients, second.size, *sides)
         if len(unseen := self.product.unseen(rows)):
             values[:, unseen] = self._additive(rows)[:, unseen]
+            for trend, other in ((first, second), (second, first)):
+                if trend.look_back and (future := rows.x[trend.input] > trend.breaks[-1]).any():
+                    last, rise = (other.evaluate(self.coefficients @ to, rows) for to in self.product.onward)
+                    values[:, future] = (last + trend.located(rows)[1] * rise)[:, future]
         return values
 
     def shares(self) -> dict[Term, float]:

@@ -9,7 +9,7 @@ import numpy as np
 from gbviz.boosting.problem import Problem
 from gbviz.boosting.terms.basis import Basis
 from gbviz.boosting.terms.bins import Bins, Sorted, make_bins
-from gbviz.boosting.terms.curves import cycle_basis
+from gbviz.boosting.terms.curves import cycle_basis, trend_basis
 from gbviz.boosting.terms.weak import Design
 
 CELLS_A_HAT = 2
@@ -23,6 +23,7 @@ class Grain(NamedTuple):
 
     most_hats: int = 100
     degree: int = 1
+    goes_on: bool = False  # past a trend's last date
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,6 +77,8 @@ def _hats(problem: Problem, j: int, column: Sorted, functions: int, grain: Grain
         basis = Basis(j, np.array([0.0, 1.0]), 0, column.has_missing)
     elif period := problem.columns[j].period:
         basis = cycle_basis(j, period, functions, grain.degree, column.has_missing)
+    elif grain.goes_on and grain.degree:
+        basis = trend_basis(j, column, problem.columns[j].trend_span, hats - 2, 1)
     else:
         breaks = values if len(values) <= hats else values[[0, -1]] if hats == 2 else _quantiles(column, hats)
         if grain.degree == 0 and len(values) <= hats:  # a step for each value

@@ -9,7 +9,6 @@ from gbviz.analysis import measures
 from gbviz.analysis.assessment import Assessment, Gain
 from gbviz.analysis.predictions import COVERAGE, Predictions
 from gbviz.boosting.problem import weighted_quantile
-from gbviz.modelling.roles import are_years, is_named_as_year
 from gbviz.present import scores
 from gbviz.present.effect_scales import Change, EffectScale, PercentChange
 from gbviz.present.panels import Panel
@@ -18,6 +17,7 @@ from gbviz.present.tasks.task import Agreement, PredictionColumn, Shading, Task,
 from gbviz.present.theme import Limits, axis, guide, two_colour_dots, two_colour_map
 from gbviz.present.ticks import number_axis, ratio_axis
 from gbviz.present.words import in_unit, number, percent, score, signed, told_apart
+from gbviz.tables.periods import are_years, is_named_as_year
 
 LOW, HIGH = (f"{end} of {COVERAGE:.0%} range" for end in ("Low", "High"))
 

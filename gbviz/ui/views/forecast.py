@@ -1,26 +1,29 @@
 """In Predict: the next periods of a dated series."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import pandas as pd
 import streamlit as st
 
-from gbviz.analysis.forecast import Future, needed
+from gbviz.analysis.forecast import Future, calendar_columns, needed
 from gbviz.analysis.predictions import Predictions, predict_new
 from gbviz.analysis.run import Run
 from gbviz.modelling.evidence import AtRound
 from gbviz.modelling.features import encode_table
 from gbviz.modelling.inputs import DAY
+from gbviz.modelling.series import FEWEST_DATES
 from gbviz.present.forecast import forecast_panel, members
 from gbviz.present.predictions import beside, prediction_table
 from gbviz.present.tasks import task_of
 from gbviz.present.verdict import forecast_warning
 from gbviz.present.words import count, listed
 from gbviz.tables.download import form_of
+from gbviz.tables.formats import ColumnFormat
 from gbviz.ui import dashboards
 from gbviz.ui.cache import remember
 from gbviz.ui.state import State
-from gbviz.ui.table import table_of
+from gbviz.ui.table import read_again, table_of
 from gbviz.ui.text import say
 from gbviz.ui.views.ranking import A_PAGE, prediction_formats
 from gbviz.ui.views.results import assessment_of
@@ -36,6 +39,25 @@ def is_ahead(run: Run, predictions: Predictions) -> bool:
         return False
     stamps = predictions.encoded[series.date, predictions.by >= 0]
     return len(stamps) > 0 and bool((stamps > series.dates[-1]).all())
+
+
+def say_why_not(state: State, run: Run) -> None:
+    """For a table that has to do with time, but is no series as it is read."""
+    if run.data.series or not task_of(run.model).can_be_forecast:
+        return
+    if names := remember("calendar", run.id, lambda: calendar_columns(run.table, run.data)):
+        quoted = listed([f"“{name}”" for name in names])
+        spec = state.spec.with_format(names[-1], ColumnFormat("date"))
+        spec = replace(spec, features=tuple(name for name in run.model.features if name not in names[:-1]))
+        with st.container(horizontal=True, vertical_alignment="center"):
+            say(f"To carry a trend into the future, {quoted} must be read as dates.")
+            st.button("Read as dates and forecast", on_click=read_again, args=[state, spec])
+    elif any(one.part for one in run.data.inputs):
+        say(
+            f"There is no forecast of next periods, which needs at least {FEWEST_DATES} evenly spaced dates "
+            "with one row each, or one for each shop, product or the like.",
+            "muted",
+        )
 
 
 def draw(state: State, run: Run, at: AtRound) -> None:

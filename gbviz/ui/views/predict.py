@@ -52,6 +52,8 @@ def draw(state: State, run: Run, m: int) -> None:
         say(f"New rows need {listed([f'“{name}”' for name in source.model.features], 8)}.", "muted")
     if source.findings and (verdict := source.findings.verdict) and not verdict.beats_baseline:
         say(NO_SKILL, "warning")
+    if not scoring.saved_model:
+        forecast.say_why_not(state, run)
     if scoring.rows:
         _new_rows(state, run, scoring.rows, source)
     elif scoring.saved_model:

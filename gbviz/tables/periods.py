@@ -1,0 +1,49 @@
+"""A column of bare months or quarters as dates, with the years from another column."""
+
+import re
+from collections.abc import Mapping
+
+import numpy as np
+import pandas as pd
+
+from gbviz.tables.dates import MONTHS, dates_from_numbers
+from gbviz.tables.labels import label_text
+
+_YEAR = re.compile(r"(?i)(?:year|jahr|(?<![a-z])(?:yr|fy|année|año|ano|anno))(?![a-z])|年")
+_MONTH = re.compile(r"(?i)month|monat|(?<![a-z])(?:mon|mth|mois|mes|mês|mese)(?![a-z])|月")
+_QUARTER = re.compile(r"(?i)quart(?:er|al)|qtr|trimest|季")
+
+
+def is_named_as_year(name: str) -> bool:
+    """Such as Year built or ModelYear. "Rent per year" is an amount."""
+    return bool(_YEAR.search(name)) and not re.search(r"(?i)(?<![a-z])per(?![a-z])|/", name)
+
+
+def are_years(values: np.ndarray) -> bool:
+    return bool(len(values) and values.min() >= 1500 and values.max() <= 2200 and (values % 1 == 0).all())
+
+
+def year_column(columns: Mapping[str, pd.Series]) -> str | None:
+    """Of typed columns, the one of years that has the plainest name."""
+    found = [
+        name
+        for name, column in columns.items()
+        if is_named_as_year(name) and column.dtype.kind in "if" and are_years(column.dropna().to_numpy())
+    ]
+    return min(found, key=len, default=None)
+
+
+def joined_dates(years: pd.Series, name: str, periods: pd.Series) -> np.ndarray | None:
+    """The first day of each. None unless nearly all of `periods` are months or quarters."""
+    codes, labels = pd.factorize(periods)
+    months = np.array([*(_month(name, label_text(label).lower()) for label in labels[:100]), np.nan])
+    months = months[codes.clip(max=len(months) - 1)]
+    if not np.isfinite(months).sum() > 0.95 * periods.count():
+        return None
+    return dates_from_numbers(years.to_numpy(float) * 10_000 + months * 100 + 1)
+
+
+def _month(name: str, label: str) -> float:
+    if (quarter := re.fullmatch(r"(q ?)?([1-4])", label)) and (quarter[1] or _QUARTER.search(name)):
+        return 3 * int(quarter[2]) - 2
+    return np.nan if label.isdigit() and not _MONTH.search(name) else MONTHS.get(label.rstrip("."), np.nan)
