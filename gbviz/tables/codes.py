@@ -28,6 +28,8 @@ _NUMBERED_THING = re.compile(
     r"(?:school|city|team|office|hotel)(?=.*\w|.*#)|"  # bare, these may be years of school or miles a gallon
     r"filiale|tienda|magasin|门店)[ _.-]*(?P<numbered>id|no|nr|nbr|num|number|code|#|编号)?\.?"
 )
+_ANY_ID = re.compile(r"(?:\w[ _.-]+(?i:id)|[a-z]I[dD])\s*$")
+FEW_CODES = 30  # so few of any kind of ID are plans or grades, and not cases
 
 
 def are_codes(cells: Cells, name: str) -> bool:
@@ -44,11 +46,13 @@ def are_codes(cells: Cells, name: str) -> bool:
 def numbers_things(parsed: Parsed, name: str) -> bool:
     """Such as Store 1 to 45, where store 7 is no more like store 8 than like any other."""
     named = _NUMBERED_THING.fullmatch(name.strip())
-    if not named or parsed.format.kind != "number" or parsed.format.unit:
+    if not (named or _ANY_ID.search(name)) or parsed.format.kind != "number" or parsed.format.unit:
         return False
     values = np.asarray(parsed.values, float)
     distinct = np.unique(known := values[~np.isnan(values)])
     if not 2 <= len(distinct) <= len(known) / 2 or (distinct % 1).any():
         return False
+    if not named:
+        return len(distinct) < min(FEW_CODES, len(known) / 5)
     # Under a bare "Store" there may as well be sales, but those leave gaps or start at 0.
     return bool(named["numbered"] or (distinct[0] >= 1 and np.ptp(distinct) < 3 * len(distinct)))

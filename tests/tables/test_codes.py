@@ -70,3 +70,19 @@ def test_each_numbered_store_gets_its_own_level_however_new_rows_are_read():
     np.testing.assert_allclose(model.predict(sales[:100]), levels, atol=0.2)
     for either in (model, as_numbers):
         np.testing.assert_array_equal(either.predict(read), either.predict(sales))
+
+
+@pytest.mark.parametrize(("name", "values"), [("Paid", 12), ("PAID", 12), ("Plan ID", 40)])
+def test_only_an_id_with_few_values_is_a_code(name, values):
+    table = pd.DataFrame({name: np.arange(400) % values, "y": 1})
+    assert gbviz.read_table(FORMS["csv"](table))[name].dtype.kind == "i"
+
+
+@pytest.mark.parametrize("form", FORMS)
+@pytest.mark.parametrize(
+    ("name", "cells"), [("Month", [1, 10]), ("Monat", ["Jan.", "Okt"]), ("Period", ["Q1", "q4"])]
+)
+def test_bare_months_as_dates_take_their_years_from_another_column(form, name, cells):
+    data = FORMS[form](pd.DataFrame({"Year built": 1990, "Year": [2023, 2024], name: cells}))
+    table = gbviz.read_table(data, formats={name: gbviz.ColumnFormat("date")})
+    assert list(table[name]) == list(pd.to_datetime(["2023-01-01", "2024-10-01"]))
