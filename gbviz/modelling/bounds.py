@@ -19,14 +19,19 @@ type Bounds = tuple[float | None, float | None]
 
 def bounds_of(typed: pd.Series, values: np.ndarray, weights: np.ndarray, is_series: bool) -> Bounds:
     """An amount is never negative. A percentage says what it is, and a rating piles up at its top."""
+
+    def piles_at(end: float) -> bool:
+        return bool(weights[values == end].sum() >= max(0.01 * weights.sum(), 5))
+
     low, high = float(values.min()), float(values.max())
     name = str(typed.name)
-    if low < 0 or SIGNED.intersection(words_of(name)) or re.search(r"(?i)net.income|cash.flow", name):
+    is_signed = SIGNED.intersection(words_of(name)) or re.search(r"(?i)net.income|cash.flow", name)
+    if low < 0 or (is_signed and not piles_at(0)):
         return None, None
     if 50 < high <= 100 and (number_target(name, typed).unit == "%" or re.search(r"(?i)%|percent|pct", name)):
         return 0.0, 100.0
     # A series that stands at 10 may be a count that is still growing.
     is_top = high == 1 or (high in SCALE_TOPS and not is_series)
-    if is_top and weights[values == high].sum() >= max(0.01 * weights.sum(), 5):
+    if is_top and piles_at(high):
         return (1.0 if low == 1 and high < 100 else 0.0), high
     return 0.0, None

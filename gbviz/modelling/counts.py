@@ -7,8 +7,10 @@ from collections.abc import Collection
 
 import numpy as np
 import pandas as pd
+from scipy.special import bdtr
 
 from gbviz.modelling.observations import Observations
+from gbviz.modelling.roles import is_named_as_identifier
 from gbviz.tables.columns import convert
 from gbviz.tables.labels import label_text
 
@@ -38,8 +40,14 @@ def _is_of_counts(rows: Observations, table: pd.DataFrame, features: Collection[
     few = pd.DataFrame({name: own for name, own in codes.items() if own.max() < len(table) / 2})
     target = str(rows.target.name)
     # A feature of many values, such as each row's percentage, would give away which row a case came from.
-    if not {target, *features} <= set(few) or np.log(few.max() + 1).sum() > np.log(4 * len(table)):
+    if not {target, *features} <= set(few) or any(map(is_named_as_identifier, codes.keys() - set(few))):
         return False
+    filled = len(table) / np.prod(few.max() + 1.0)
     repeats = few.duplicated()
-    has_other_outcome = few[~repeats].drop(columns=target).duplicated(keep=False)
-    return bool(repeats.sum() <= 1 + 0.05 * len(table) and has_other_outcome.mean() >= 0.25)
+    others = few[~repeats].drop(columns=target)
+    if filled < 0.25 or repeats.sum() > 1 + 0.05 * len(table) or others.duplicated(keep=False).mean() < 0.25:
+        return False
+    # Separate cases that share their features would often share the outcome too.
+    alike = np.sum(few[target].value_counts(normalize=True) ** 2)
+    by_chance = bdtr(repeats.sum(), repeats.sum() + others.duplicated().sum(), alike)
+    return bool(by_chance < 0.01 or (filled >= 0.75 and not repeats.any()))

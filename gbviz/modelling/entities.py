@@ -15,7 +15,7 @@ from gbviz.tables.columns import convert
 from gbviz.tables.labels import label_text
 
 FEWEST = 10
-FEWEST_FINGERPRINTS = 30
+MANY = 30  # fewer zones or grades are a code, and fewer numbers a scale
 CASES = re.compile(
     "account|applicant|borrower|client|cliente|company|customer|donor|email|employee|firm|household|kunde|member|"
     "name|participant|patient|person|player|respondent|student|subject|subscriber|user|客户"
@@ -27,16 +27,22 @@ CATALOGUED = re.compile("article|item|parts?(?:id|no)?$|product|sku|商品|产�
 def entity_of(table: pd.DataFrame, target: pd.Series) -> str | None:
     """The name of their identifier, if there is one. `target` is typed."""
     for at, name in enumerate(map(label_text, table.columns)):
-        if name != target.name and _names_cases(name) and fixes_target(table.iloc[:, at], target):
+        if (
+            name != target.name
+            and _holds_cases(name, column := table.iloc[:, at])
+            and fixes_target(column, target)
+        ):
             return name
     return None
 
 
-def _names_cases(name: str) -> bool:
+def _holds_cases(name: str, column: pd.Series) -> bool:
     first, *rest = words_of(name)
     if CATALOGUED.match(first):
         return False
-    return is_named_as_identifier(name) or bool(CASES.fullmatch(first) and rest in ([], ["name"]))
+    if is_named_as_identifier(name):
+        return bool(CASES.match(first)) or column.nunique() >= MANY
+    return bool(CASES.fullmatch(first) and rest in ([], ["name"]))
 
 
 def fingerprint(features: Mapping[str, pd.Series], values: np.ndarray, copies: np.ndarray) -> str | None:
@@ -56,7 +62,7 @@ def _is_measured(name: str, typed: pd.Series) -> bool:
     if kind_of(typed) != "number" or is_named_as_identifier(name) or CATALOGUED.match(words_of(name)[0]):
         return False
     distinct = np.unique(typed.dropna().to_numpy(float))
-    return bool(FEWEST_FINGERPRINTS <= len(distinct) < np.ptp(distinct) / np.diff(distinct).min() / 2)
+    return bool(MANY <= len(distinct) < np.ptp(distinct) / np.diff(distinct).min() / 2)
 
 
 def fixes_target(column: pd.Series, target: pd.Series) -> bool:

@@ -18,6 +18,7 @@ from gbviz.modelling.ranges import Ranges
 
 NEIGHBOURS = 0.2  # of a round's number, on either side
 SURE = 0.975
+SHARED_ROWS = 2**0.5  # folds train on each other's test rows, which can double a mean's variance
 IMPORTANCE_ROWS = 4000  # a fold, or as many more as
 IMPORTANCE_WORK = 1_000_000  # rows × learners × outputs allows
 STRETCHES = 10  # of a series, when the parts of its date are tested
@@ -99,7 +100,21 @@ class AtRound:
         _, error, surely = self.mean_and_error(departures, rows, units)
         # A wild row that both miss alike leaves the size of the gain in doubt, but not that there is one.
         surely = min(surely, self.mean_and_error((guess - ours) / base, rows, units)[2])
-        return Verdict(float(gain), error, bool(self.m > 0 and gain > surely))
+        pulls = self._pulls(self._y, self.baseline_scores, self.scores)
+        beats = gain > surely or (gain > error and self._is_signal(pulls, rows))
+        return Verdict(float(gain), error, bool(self.m > 0 and beats))
+
+    def _pulls(self, y: np.ndarray, without: np.ndarray, f: np.ndarray) -> np.ndarray:
+        """(rows,) how far the residuals of a poorer score point the way that f differs from it."""
+        return np.sum(self._model.family.gradient(y, np.ascontiguousarray(without)) * (f - without), axis=0)
+
+    def _is_signal(self, pulls: np.ndarray, rows: np.ndarray) -> bool:
+        """Clark and West's test. A fall in error alone needs twice the evidence that a plain A/B test does.
+
+        A forecast gets no such help, since a trend often points the right way and still overshoots.
+        """
+        mean, _, surely = self.mean_and_error(pulls, rows)
+        return not self._data.tests_later_rows and mean > SHARED_ROWS * surely
 
     @cached_property
     def importance(self) -> Importance | None:
@@ -130,7 +145,7 @@ class AtRound:
         passes = max(len(self._model.ensemble.merged(self.m)), len(hidden)) * self._problem.outputs
         most = max(IMPORTANCE_ROWS, IMPORTANCE_WORK // passes)
         samples = [rows[:: len(rows) // most + 1] for rows in self.evidence.tests]
-        rises = []
+        rises, pulls = [], []
         for ensemble, fold, rows in zip(self.evidence.ensembles, self._data.folds, samples, strict=True):
             x, y = (part.take(rows, axis=1) for part in (self._problem.x, self._problem.y))
             f, changes = ensemble.score(x, self.m), ensemble.changes_without(x, self.m, hidden)
@@ -142,14 +157,17 @@ class AtRound:
                     change - before.mean(axis=1, keepdims=True) if is_held else change
                     for change, before, is_held in zip(changes, newest, held, strict=True)
                 )
-            told = family.row_errors(y, f)
-            rises.append([family.row_errors(y, f + change) - told for change in changes])
+            told, poorer = family.row_errors(y, f), (f + change for change in changes)
+            both = np.array([(family.row_errors(y, own) - told, self._pulls(y, own, f)) for own in poorer])
+            rises.append(both[:, 0])
+            pulls.append(both[:, 1])
         base, rows = self.evidence.errors[0] or 1, np.concatenate(samples)
         units = self._data.units_in_time(rows, stretches) if stretches else None
         means, errors, surely = np.array(
             [self.mean_and_error(own / base, rows, units) for own in np.hstack(rises)]
         ).T
-        return Importance(means, errors, means > surely)
+        are_signals = np.array([self._is_signal(own, rows) for own in np.hstack(pulls)])
+        return Importance(means, errors, (means > surely) | ((means > errors) & are_signals))
 
     def mean_and_error(
         self, values: np.ndarray, rows: np.ndarray, units: np.ndarray | None = None

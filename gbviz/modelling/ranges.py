@@ -60,9 +60,13 @@ class Ranges:
         # The highest and lowest predictions are those that people act on, and often miss by the most.
         ends = END_ROWS * 3.0 ** np.arange(3) / min(len(actual), 100 * END_ROWS)
         ends = ends[ends < 0.5 / count]
-        _, finer, sizes = _groups(predicted, misses, weights, np.concatenate([ends, shares, 1 - ends[::-1]]))
-        shapes = shapes[np.abs(finer[:, None] - centres).argmin(axis=1)]
-        return cls(finer, shapes * sizes[:, None], *bounds, multiplies)
+        cuts = np.concatenate([ends, shares, 1 - ends[::-1]])
+        groups, finer, sizes = _groups(predicted, misses, weights, cuts)
+        quantiles = shapes[np.abs(finer[:, None] - centres).argmin(axis=1)] * sizes[:, None]
+        if bounds[0] == 0:  # where many are 0, as claims are, so is that end of the range
+            zeros = np.bincount(groups, weights * (actual == 0)) / np.bincount(groups, weights)
+            quantiles = np.where(zeros[:, None] > LEVELS, -1.000001 * np.abs(finer[:, None]), quantiles)
+        return cls(finer, quantiles, *bounds, multiplies)
 
     @classmethod
     def learn_ahead(

@@ -72,3 +72,32 @@ def test_a_percentage_needs_no_row_at_100_and_a_growing_count_has_no_top():
     months = pd.date_range("2019", periods=84, freq="MS")
     model = gbviz.fit(pd.DataFrame({"Month": months[:60], "Stores": np.arange(60) // 6 + 1}), "Stores")
     assert model.predict(pd.DataFrame({"Month": months[-1:]}))[0] > 12
+
+
+def test_a_falling_profit_becomes_a_loss_but_stock_ends_at_nothing():
+    months = pd.date_range("2022", periods=48, freq="MS")
+    values = np.linspace(90_000, 8000, 36) + np.random.default_rng(0).normal(0, 1000, 36)
+    profit, stock = (
+        gbviz.fit(pd.DataFrame({"Month": months[:36], name: values}), name).predict(
+            pd.DataFrame({"Month": months[-1:]})
+        )[0]
+        for name in ("Net profit", "Stock")
+    )
+    assert profit == pytest.approx(-20_000, abs=4000)
+    assert stock == 0
+
+
+def test_a_short_series_that_compounds_multiplies():
+    revenue = 100 * 1.08 ** np.arange(24) * np.random.default_rng(0).normal(1, 0.02, 24)
+    table = pd.DataFrame({"Year": pd.date_range("2000", periods=24, freq="YS"), "y": revenue})
+    assert gbviz.fit(table, "y", rounds=0).settings.loss == "poisson"
+
+
+def test_the_range_of_a_claim_that_is_mostly_nothing_starts_at_nothing():
+    random = np.random.default_rng(0)
+    table = pd.DataFrame({"Age": random.integers(18, 80, 23_000)})
+    is_made = random.random(len(table)) < np.where(table.Age < 30, 0.25, 0.04)
+    table["Claim"] = is_made * random.lognormal(7, 0.5, len(table))
+    ranges, fresh = gbviz.fit(table[:3000], "Claim", rounds=100).predict_range(table[3000:]), table[3000:]
+    assert (ranges.low == 0).all()
+    assert (fresh.Claim <= ranges.high)[fresh.Age < 25].mean() > 0.8

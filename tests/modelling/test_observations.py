@@ -5,11 +5,13 @@ import pandas as pd
 import pytest
 
 import gbviz
+from gbviz.analysis import measures
 from gbviz.analysis.advice import lead
 from gbviz.analysis.predictions import predict_own
 from gbviz.modelling.entities import entity_of
 from gbviz.modelling.open_choices import Guesses
 from gbviz.modelling.spec import Spec
+from gbviz.modelling.training import Training
 from gbviz.present import caveats, verdict
 from tests.present.results import assessed
 
@@ -139,3 +141,46 @@ def test_an_unused_column_may_hold_anything():
     table = orders().assign(Customer=[[k] for k in range(1200)], n=np.arange(1200) % 3 + 1)
     table = table.drop(columns="Customer ID")
     assert gbviz.fit(table, "Churned", ["Value"], weights="n", rounds=2).features == ["Value"]
+
+
+def test_a_few_weighted_deals_are_seldom_taken_for_a_pivot():
+    def is_spelt_out(seed):
+        random = np.random.default_rng(seed)
+        choices = {"Rep": "abcd", "Region": "NSEW", "Won": "yn"}
+        table = pd.DataFrame({name: random.choice(list(levels), 16) for name, levels in choices.items()})
+        table["Seats"] = random.integers(5, 200, 16)
+        return Training(table, "Won", weights="Seats", rounds=0).data.is_of_counts
+
+    assert sum(map(is_spelt_out, range(200))) <= 2
+
+
+def test_a_full_grid_of_counts_is_a_pivot_unless_its_rows_have_identifiers():
+    table = pd.DataFrame(
+        {"Arm": list("AABB") * 3, "Site": list("xxxxyyyyzzzz"), "Won": list("yn") * 6, "n": 50}
+    )
+    assert Training(table, "Won", weights="n", rounds=0).data.is_of_counts
+    assert not Training(
+        table.assign(**{"Deal ID": range(12)}), "Won", weights="n", rounds=0
+    ).data.is_of_counts
+
+
+@pytest.mark.parametrize("name", ["Zone ID", "GradeId", "plan_id"])
+def test_a_dozen_codes_that_fix_the_target_are_its_explanation(name):
+    random = np.random.default_rng(0)
+    codes = random.integers(1, 13, 600)
+    table = pd.DataFrame({name: codes, "Weight": random.uniform(1, 20, 600), "Days": codes * 7 % 5})
+    table = gbviz.read_table(table.to_csv(index=False).encode())
+    np.testing.assert_allclose(gbviz.fit(table, "Days", rounds=100).predict(table), table.Days, atol=0.05)
+
+
+def test_with_few_groups_the_scores_agree_with_the_verdict():
+    random = np.random.default_rng(0)
+    sites = np.arange(480) % 8
+    table = pd.DataFrame({"Site": sites, "x": random.normal(size=480), "y": random.normal(0, 3, 8)[sites]})
+    result = assessed(table.assign(y=table.y + table.x), "y", groups="Site")
+    ours, guess = result.value(measures.root_mean_square)
+    assert 1 - (ours / guess) ** 2 == pytest.approx(result.at.verdict.gain)
+
+
+def test_explain_says_that_the_customer_was_set_aside():
+    assert "add Customer ID to the features" in caveats.about_entity(assessed(orders(), "Churned"), Spec())
