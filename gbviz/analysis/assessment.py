@@ -58,8 +58,9 @@ class Assessment:
 
     @cached_property
     def guess(self) -> np.ndarray:
-        # Folds guess a little differently, which would seem to rank the rows. Only in time is that real.
-        if self.data.tests_later_rows:
+        # Folds guess a little differently, which would seem to rank the rows. For later rows or new groups
+        # that difference is a real part of the error.
+        if self.data.tests_later_rows or (self.data.grouped_by and self.is_tested):
             return self.model.family.predict(self.at.baseline_scores)
         return np.repeat(self.base[:, None], len(self.rows), axis=1)
 

@@ -13,6 +13,7 @@ from gbviz.boosting.terms.conditions import Condition
 MOST_BINS = 24
 LEAST_ROWS = (5, 10)  # on either side of a comparison, in a small table and in others
 LEAST_SHARE = 0.02
+OUTDONE = 1.5  # how much more a level with too few rows must account for to silence the others
 CLEAR = 2.0  # standard errors
 SIMPLER_BY = 1.15  # how much better "between a and b" must be than "above a" to be worth saying
 
@@ -37,8 +38,12 @@ class Contrast(NamedTuple):
     inside: float  # the mean target
     outside: float  # of the other rows that have a value
     rows: int  # inside
-    is_clear: bool  # whether the two means are further apart than chance would put them
+    apart: float  # how many standard errors the two means are
     effect_is_higher: bool  # inside, in the model
+
+    @property
+    def is_clear(self) -> bool:
+        return self.apart > CLEAR
 
 
 class PairContrast(NamedTuple):
@@ -72,10 +77,14 @@ def _along_values(
     bins, subsets, members = _candidates(column, effect)
     rows, weight, total = (members @ np.bincount(bins, by) for by in (None, w, w * effect))
     is_fair = np.minimum(rows, len(y) - rows) >= _least(len(y))
-    inside, outside = (np.where(is_fair, side, np.inf) for side in (weight, w.sum() - weight))
+    inside, outside = (
+        np.where((rows < len(y)) & (side > 0), side, np.inf) for side in (weight, w.sum() - weight)
+    )
     gap = total / inside - (w @ effect - total) / outside
-    merit = gap**2 * weight * (w.sum() - weight) / _wordiness(subsets)
-    if not merit.max() > 0:
+    merits = gap**2 * weight * (w.sum() - weight) / _wordiness(subsets)
+    merit = np.where(is_fair, merits, 0)
+    # Three Decembers are too few to average, and adding August to make up the rows would mislead.
+    if not merit.max() > (0 if column.is_ordered else merits.max() / OUTDONE):
         return None, 0
     # A cut can be said from either side, and the side with fewer rows is the news.
     best = min(np.flatnonzero(merit >= merit.max() * (1 - 1e-9)), key=lambda k: rows[k])
@@ -135,8 +144,8 @@ def _observed(subset: Condition, values: np.ndarray, y: np.ndarray, w: np.ndarra
     inside, outside = (float(np.average(y[side], weights=w[side])) for side in (within, ~within))
     variance = np.average((y - np.where(within, inside, outside)) ** 2, weights=w)
     noise = np.sqrt(variance * (1 / w[within].sum() + 1 / w[~within].sum()))
-    is_clear = bool(abs(inside - outside) > CLEAR * noise)
-    return Contrast(subset, inside, outside, int(within.sum()), is_clear, bool(gap > 0))
+    apart = float(abs(inside - outside) / max(noise, 1e-200))
+    return Contrast(subset, inside, outside, int(within.sum()), apart, bool(gap > 0))
 
 
 def _least(rows: int) -> float:

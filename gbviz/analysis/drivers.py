@@ -18,6 +18,10 @@ SAMPLED_CELLS = 2000  # rows × outputs over which an effect is averaged
 LUCKY_FEATURES = 0.25  # how many useless ones may be expected to pass as real, at most
 WORTH_SAYING = 0.1  # of the strongest term's effect
 PAIR_WORTH = 0.6  # a pair takes longer to say
+STRONG_PAIR = 0.5  # of the effect of one of its inputs
+IN_FOCUS = 2  # how much larger another class's effect must be for a finding to speak of that class
+PLAIN_LUCK = 0.01  # the chance of a plain gap in a table of noise
+LEAST_IN_AN_ARM = 30
 LARGE_RISE = 0.5  # of the model's own error
 MOST_VALUES = 2000  # of an input, at which its effect is worked out for a finding
 MOST_FINDINGS = 5
@@ -70,7 +74,11 @@ class Drivers:
             found = self.assessment.at.importance_of(groups)
             # Among many features some would pass by luck, so the bar rises with their number.
             stands_out = found.rises > ndtri(1 - LUCKY_FEATURES / len(groups)) * found.standard_errors
-            real = found.real & stands_out & (not self.assessment.lacks_skill)
+            date = self.data.series.date if self.data.series else None
+            has_peak = self._is_large(found.rises) & np.array([date in group for group in groups])
+            real = (found.real & stands_out | has_peak | (len(groups) == 1)) & (
+                not self.assessment.lacks_skill
+            )
             drivers = map(Driver, groups, found.rises, found.standard_errors, real, strict=True)
         else:
             shares = np.zeros(len(self.data.features))
@@ -120,10 +128,12 @@ class Drivers:
         if len(parts) < 2 or not self.assessment.is_tested:
             return set()
         found = self.assessment.at.importance_of_parts(parts)
+        return set(np.array(parts)[~(found.real | self._is_large(found.rises))].tolist())
+
+    def _is_large(self, rises: np.ndarray) -> np.ndarray:
+        """A peak at Christmas falls in few of the tested rows, so it can only pass by its size."""
         errors = self.model.validation_errors
-        # A peak at Christmas falls in one stretch, so it can only pass by its size.
-        is_large = found.rises * errors[0] > LARGE_RISE * errors[self.m]
-        return set(np.array(parts)[~(found.real | is_large)].tolist())
+        return rises * errors[0] > LARGE_RISE * errors[self.m]
 
     @cached_property
     def terms(self) -> list[Term]:
@@ -166,10 +176,26 @@ class Drivers:
                 found.append(one)
         return sorted(found, key=lambda finding: self.terms.index(finding.term))
 
+    @cached_property
+    def plain_gap(self) -> Finding | None:
+        """Where nothing predicts, the two arms of a trial may still differ by more than chance."""
+        data, trained, focus = self.data, self.run.trained, self.model.focus
+        if data.grouped_by or data.series or any(driver.is_real for driver in self.ranked):
+            return None
+        y, bar = self.model.family.observed(trained.y)[focus], -ndtri(PLAIN_LUCK / 2 / len(data.inputs))
+        for j, (one, x) in enumerate(zip(data.inputs, trained.x, strict=True)):
+            sizes = np.unique(x, return_counts=True)[1]
+            if len(sizes) == 2 and sizes.min() >= LEAST_IN_AN_ARM:
+                found = contrast(Column(j, x, not one.is_category, not one.is_date), y, y, trained.weights)
+                if found and found.apart > bar:
+                    return Finding((j,), focus, found)
+        return None
+
     def _finding(self, term: Term) -> Finding | None:
         x, inputs = self.run.trained.x[list(term)], [self.data.inputs[j] for j in term]
         effect = np.sum([self._on_all_rows(one) for one in (term, *self.moving_with(term))], axis=0)
-        output = int(effect.std(axis=1).argmax())
+        sizes = effect.std(axis=1)
+        output = int(np.where(np.arange(len(sizes)) == self.model.focus, IN_FOCUS * sizes, sizes).argmax())
         y = self.model.family.observed(self.run.trained.y)[output]
         columns = {
             j: Column(j, values, not one.is_category, not one.is_date)
@@ -178,6 +204,10 @@ class Drivers:
         found: Contrast | PairContrast | None
         if len(term) == 1:
             found = contrast(columns[term[0]], effect[output], y, self.run.trained.weights)
+            if (
+                found and not found.is_clear and self._strong_pairs(term)
+            ):  # it goes one way here, another there
+                return None
         else:
             first, second = self.read_as(term)
             found = pair_contrast(
@@ -227,10 +257,11 @@ class Drivers:
         rest = self._f - sum(self.model.ensemble.effects(at_rows, self.m).values())
         width = np.sqrt(sum(half**2 for half in self.assessment.at.half_widths(grids, effects).values()))
 
+        spreads = self._spreads(term, grid)
+
         def averaged(change: np.ndarray) -> np.ndarray:
-            return np.array(
-                [self.model.family.predict(rest + at[:, None]) @ self._shares for at in change.T]
-            ).T
+            scores = (rest + at[:, None] + spread for at, spread in zip(change.T, spreads, strict=True))
+            return np.array([self.model.family.predict(f) @ self._shares for f in scores]).T
 
         # Moving every class's score at once would cancel, so each is moved alone.
         level, alone = averaged(np.asarray(total))[outputs], np.eye(len(rest))[:, :, None]
@@ -238,6 +269,26 @@ class Drivers:
             np.array([averaged(total + side * width * alone[k])[k] for k in outputs]) for side in (-1, 1)
         )
         return Effect(level, low, high, rows_near(self.data, term, grid) * self._rows_a_weight)
+
+    def _spreads(self, term: Term, grid: np.ndarray) -> np.ndarray:
+        """(points, outputs, rows) how an input's strong pairs would part the rows at each of its values.
+
+        That leaves the mean of F as it is, but not a mean of amounts: a large shop that halves takes
+        more away than a small one that doubles adds.
+        """
+        points, spreads = grid.shape[1], np.zeros((grid.shape[1], 1, 1))
+        if not self.model.family.multiplies or self.model.settings.learner == "tree":  # too slow to ask
+            return spreads
+        for pair in self._strong_pairs(term):
+            at = np.tile(self._x[list(pair)], points)
+            at[pair.index(term[0])] = np.repeat(grid[0], len(self._shares))
+            own = self.model.ensemble.effects({pair: at}, self.m)[pair].reshape(points, 1, -1)
+            spreads = spreads + own - (own @ self._shares)[..., None] - self._parts[pair]
+        return spreads
+
+    def _strong_pairs(self, term: Term) -> list[Term]:
+        pairs = [pair for pair in self._parts if len(pair) > len(term) and term[0] in pair]
+        return [pair for pair in pairs if self.strength(pair) > STRONG_PAIR * self.strength(term)]
 
     @property
     def _rows_a_weight(self) -> float:

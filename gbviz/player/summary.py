@@ -12,7 +12,7 @@ from gbviz.player.serialize import Dashboard, serialize
 from gbviz.present import verdict
 from gbviz.present.caveats import caveats, introduction
 from gbviz.present.effects import finding_panel
-from gbviz.present.findings import finding_sentences, noise_note
+from gbviz.present.findings import finding_sentences, noise_note, plain_gap_sentence
 from gbviz.present.importance import importance_panel
 from gbviz.present.panels import Panel
 from gbviz.present.tasks import task_of
@@ -44,7 +44,7 @@ def summary_html(
         text = (
             f"The predictions rest on {names}, with no one dividing line."
             if real
-            else "None can be told from noise."
+            else plain_gap_sentence(drivers) or "None can be told from noise."
         )
         findings = [f"<p>{escape(text)}</p>"]
     scored = []

@@ -12,11 +12,13 @@ from gbviz.modelling.roles import gives_target_away
 from gbviz.modelling.spec import Setup, Spec
 from gbviz.present.findings import ASSOCIATION
 from gbviz.present.tasks import task_of
-from gbviz.present.words import count, listed
+from gbviz.present.words import count, listed, value_of
 from gbviz.tables.read import Reading
 
 FEW_ROWS = 200
 FEW_OF_A_CLASS = 30
+SHARP_FALL = 0.25
+UNLIKE_ANY = 1.5  # times the sharpest earlier fall, on a log scale
 
 
 def introduction(result: Assessment, setup: Setup) -> str:
@@ -46,6 +48,17 @@ def about_groups(result: Assessment, spec: Spec) -> list[str]:
     return [f"Rows with the same {name} were never split between training and testing{why}."]
 
 
+def about_entity(result: Assessment, spec: Spec) -> str:
+    """Why the one column that settles the target explains nothing."""
+    name = result.data.grouped_by
+    if not name or spec.groups or name in result.model.features:
+        return ""
+    return (
+        f"Rows with the same {name} nearly always have the same {result.model.target.name}, so the model "
+        f"was tested on new ones. To look up known ones instead, add {name} to the features."
+    )
+
+
 def giveaways(run: Run) -> list[str]:
     """The features from which the target can all but be read."""
     data, y = run.data, run.problem.y[run.model.focus]
@@ -67,6 +80,28 @@ def stray_rows(run: Run) -> np.ndarray:
         np.empty(0, int)
         if run.model.family.for_classes
         else np.unique(run.data.positions[strays(run.problem.y[0])])
+    )
+
+
+def unfinished_rows(run: Run) -> np.ndarray:
+    """The table's rows of a series' last date, if it falls as no date before it has."""
+    data, series = run.data, run.data.series
+    if series is None or run.model.family.for_classes or data.bounds[0] != 0:
+        return np.empty(0, int)
+    stamps = data.encoded[series.date]
+    levels = pd.Series(run.problem.y[0]).groupby(stamps).mean().to_numpy().clip(1e-100)
+    *earlier, last = -np.diff(np.log(levels))
+    is_sharp = last > max(-np.log(1 - SHARP_FALL), UNLIKE_ANY * max(earlier))
+    return np.unique(data.positions[is_sharp & (stamps == series.dates[-1])])
+
+
+def about_unfinished(run: Run) -> str:
+    series = run.data.series
+    assert series
+    last = value_of(run.data.features[series.date], series.dates[-1])
+    return (
+        f"On the last date, {last}, {run.model.target.name} falls far more than ever before. "
+        "If that period was not yet over, it drags down the forecast and the scores."
     )
 
 
@@ -93,6 +128,8 @@ def caveats(result: Assessment, setup: Setup, reading: Reading) -> list[str]:
         notes.append(
             f"In {count(far, 'row')}, {model.target.name} is far from all other values. That sways averages."
         )
+    if len(unfinished_rows(result.run)):
+        notes.append(about_unfinished(result.run))
     if leaks := giveaways(result.run):
         notes.append(
             f"{model.target.name} can be read almost exactly from {listed(leaks, joint='or')} alone. "

@@ -7,6 +7,7 @@ import numpy as np
 from gbviz.analysis.run import Run
 from gbviz.boosting.terms.conditions import Condition
 from gbviz.modelling.inputs import DAY, MONTHS, Input
+from gbviz.present.level_order import natural_order
 from gbviz.present.words import in_unit, listed, name_and_unit, value_of
 
 TIME_UNITS = (DAY, 3_600_000, 60_000, 1000, 1)
@@ -38,8 +39,9 @@ class ConditionWriter:
         name, unit = self.name(feature)
         missing = ["missing"] if condition.missing and feature.has_missing else []
         if condition.levels is not None:
-            inside = [level for code, level in enumerate(feature.levels) if code in condition.levels]
-            outside = [level for code, level in enumerate(feature.levels) if code not in condition.levels]
+            codes = natural_order(feature.levels) or range(len(feature.levels))
+            inside = [feature.levels[code] for code in codes if code in condition.levels]
+            outside = [feature.levels[code] for code in codes if code not in condition.levels]
             if len(inside) > 3 >= len(outside) > 0 and bool(missing) == feature.has_missing:
                 return f"{name} is not {listed(outside, joint='or')}"
             return f"{name} is {listed(inside + missing, joint='or')}"

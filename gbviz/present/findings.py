@@ -19,15 +19,29 @@ def finding_sentences(drivers: Drivers) -> list[str]:
     return [_sentence(drivers, finding, writer, task) for finding in drivers.findings]
 
 
+def plain_gap_sentence(drivers: Drivers) -> str:
+    if not (finding := drivers.plain_gap):
+        return ""
+    assert isinstance(finding.contrast, Contrast)
+    text = _two_averages(
+        finding.contrast, finding.output, ConditionWriter(drivers.run), task_of(drivers.model)
+    )
+    return f"{text} That is more than chance would give, but too little to help much with single rows."
+
+
+def _two_averages(found: Contrast, output: int, writer: ConditionWriter, task: Task) -> str:
+    inside, outside = told_apart(task.amount, found.inside, found.outside)
+    return (
+        f"Where {writer.say(found.condition)} ({count(found.rows, 'row')}), "
+        f"{task.observed(output, inside)}, against {outside} elsewhere."
+    )
+
+
 def _sentence(drivers: Drivers, finding: Finding, writer: ConditionWriter, task: Task) -> str:
     found, inputs = finding.contrast, [drivers.data.inputs[j] for j in finding.term]
     names = [writer.name(one)[0] for one in inputs]
     if isinstance(found, Contrast):
-        inside, outside = told_apart(task.amount, found.inside, found.outside)
-        text = (
-            f"Where {writer.say(found.condition)} ({count(found.rows, 'row')}), "
-            f"{task.observed(finding.output, inside)}, against {outside} elsewhere."
-        )
+        text = _two_averages(found, finding.output, writer, task)
         if not found.is_clear:
             way = "higher" if found.effect_is_higher else "lower"
             text += f" That could be chance. With the other features held equal, the model finds it {way}."
@@ -59,6 +73,8 @@ def noise_note(drivers: Drivers) -> str:
     names = [
         drivers.model.features[j] for driver in drivers.ranked if not driver.is_real for j in driver.features
     ]
+    if gap := drivers.plain_gap:
+        names.remove(drivers.model.features[drivers.sources(gap.term)[0]])
     if not names or not drivers.assessment.is_tested:
         return ""
     # A column can go with the target and still add nothing, so the note must not call it unrelated.

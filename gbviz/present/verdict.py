@@ -43,7 +43,8 @@ def verdict(result: Assessment) -> str:
         error, saved = task_of(result.model).headline(result)
         gain, low, high = (percent(share, 2 if saved.high - saved.low > 0.02 else 3) for share in saved)
         likely = "" if low == high else f" (likely {low} to {high})"
-        how = "clearly beats" if found.gain > 4 * found.standard_error else "very probably beats"
+        sureness = "very probably" if found.gain > 2 * found.standard_error else "probably"
+        how = f"{'clearly' if found.gain > 4 * found.standard_error else sureness} beats"
         error = _in_a_sentence(error)
         return f"The model {how} one guess for all: on {rows}, its {error} is {gain} lower{likely}."
     if found.gain > 0:

@@ -5,11 +5,12 @@ import re
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.stats import chi2_contingency
 
 import gbviz
 from gbviz.analysis.drivers import Drivers
 from gbviz.examples.samples import SAMPLES, sample_bytes
-from gbviz.present.findings import finding_sentences, noise_note
+from gbviz.present.findings import finding_sentences, noise_note, plain_gap_sentence
 from gbviz.present.tasks import task_of
 from gbviz.present.words import in_unit, name_and_unit
 from tests.present.results import assessed
@@ -201,3 +202,57 @@ def test_a_peak_at_christmas_alone_is_a_season():
     sales = 100 + np.arange(200) / 10 + 50 * (weeks.month == 12) + np.random.default_rng(0).normal(0, 4, 200)
     drivers = Drivers(assessed(pd.DataFrame({"Week": weeks, "Sales": sales}), "Sales"))
     assert "Week: time of year" in map(drivers.model.term_name, drivers.main_terms)
+
+
+def trial(seed, rates):
+    random = np.random.default_rng(seed)
+    table = pd.DataFrame({"Variant": random.choice(["A", "B"], 2000), "Age": random.integers(18, 70, 2000)})
+    table["Converted"] = 1 * (random.random(2000) < np.where(table.Variant == "B", *rates))
+    drivers = Drivers(assessed(table, "Converted", rounds=30))
+    return table, " ".join([*finding_sentences(drivers), plain_gap_sentence(drivers)])
+
+
+def test_a_trial_that_a_chi_squared_test_settles_gets_its_two_rates():
+    settled = 0
+    for table, said in (trial(seed, (0.15, 0.1)) for seed in range(20)):
+        if chi2_contingency(pd.crosstab(table.Variant, table.Converted)).pvalue < 0.003:
+            settled += 1
+            assert all(
+                f"{rate:.0%}" in said or f"{rate:.1%}" in said
+                for rate in table.groupby("Variant").Converted.mean()
+            )
+    assert settled >= 10
+    assert sum(bool(trial(seed, (0.1, 0.1))[1]) for seed in range(40)) <= 1
+
+
+def test_findings_speak_of_the_class_in_focus():
+    random = np.random.default_rng(0)
+    table = pd.DataFrame({"Days": random.uniform(0, 60, 1500)})
+    levels = np.digitize(table.Days / 15 + random.logistic(size=1500), [0.5, 2, 4])
+    table["Priority"] = np.array(["Low", "Medium", "High", "Urgent"])[levels]
+    for label in ("Low", "Urgent"):
+        assert f"“{label}”" in finding_sentences(Drivers(assessed(table, "Priority", positive=label)))[0]
+
+
+def test_channels_that_trade_places_show_no_trend_in_their_sum():
+    months, shift = pd.date_range("2021", periods=48, freq="MS"), np.linspace(0, 5000, 48)
+    sales = np.concatenate([1000 + shift, 8000 - shift]) * np.random.default_rng(0).normal(1, 0.02, 96)
+    table = pd.DataFrame({"Month": np.tile(months, 2), "Channel": np.repeat(["Web", "Shop"], 48), "y": sales})
+    drivers = Drivers(assessed(table, "y", loss="poisson"))
+    np.testing.assert_allclose(drivers.effect((0,), drivers.data.x[:1, :48], [0]).level, 4500, rtol=0.05)
+    assert (0,) not in [finding.term for finding in drivers.findings]
+
+
+def test_a_peak_in_six_fourth_quarters_is_named():
+    sales = (100 + np.arange(24)) * np.tile([1, 1, 1, 1.4], 6) + np.random.default_rng(0).normal(0, 2, 24)
+    table = pd.DataFrame({"Quarter": pd.date_range("2019", periods=24, freq="QS"), "y": sales})
+    assert "Where the quarter is Q4 (6 rows)" in " ".join(finding_sentences(Drivers(assessed(table, "y"))))
+
+
+def test_three_decembers_are_real_and_share_their_peak_with_no_other_month():
+    sales = (100 + np.arange(36)) * np.tile([*[1] * 11, 1.8], 3) + np.random.default_rng(0).normal(0, 2, 36)
+    drivers = Drivers(
+        assessed(pd.DataFrame({"Date": pd.date_range("2019", periods=36, freq="MS"), "y": sales}), "y")
+    )
+    assert "Date: month" in map(drivers.model.term_name, drivers.main_terms)
+    assert "the month is" not in " ".join(finding_sentences(drivers))

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+import pytest
 
 from gbviz.present.verdict import NO_SKILL
 from tests.ui.app import button, choose, start, state_of, text_of, upload
@@ -39,3 +40,41 @@ def test_a_forecast_can_do_without_the_features_that_it_would_need():
     button(app, "Forecast from the dates alone").click().run()
     means = app.dataframe[0].value.groupby("Shop").mean(numeric_only=True).iloc[:, 0]
     np.testing.assert_allclose(means, [45, 75], rtol=0.1)
+
+
+@pytest.mark.parametrize("columns", [["Year"], ["Year", "Month"], ["Year", "Quarter"]])
+def test_years_and_their_months_become_a_forecast_at_one_click(columns):
+    dates = pd.date_range(
+        "1990", periods=31, freq={"Year": "YS", "Month": "MS", "Quarter": "QS"}[columns[-1]]
+    )
+    parts = pd.DataFrame({"Year": dates.year, "Month": dates.strftime("%b"), "Quarter": dates.quarter})
+    sales = 100 + 10 * np.arange(31) + np.random.default_rng(0).normal(0, 2, 31)
+    app = predicting(parts[columns].assign(Sales=sales)[:30])
+    first = button(app, "Read as dates and forecast").click().run().dataframe[0].value.iloc[0]
+    assert first.iloc[0] == dates[30]
+    assert first.iloc[1] == pytest.approx(400, abs=10)
+
+
+def test_it_says_why_dated_orders_have_no_forecast():
+    days = np.random.default_rng(0).choice(pd.date_range("2024", periods=60), 300)
+    assert "no forecast of next periods" in text_of(
+        predicting(pd.DataFrame({"Day": days, "y": np.arange(300) % 7}))
+    )
+
+
+def test_an_unfinished_last_month_is_pointed_out_and_can_be_left_out():
+    sales = 1000 + 20 * np.arange(36) + np.random.default_rng(0).normal(0, 20, 36)
+    table = pd.DataFrame({"Month": pd.date_range("2022", periods=36, freq="MS"), "Sales": sales})
+    assert "not yet over" not in text_of(predicting(table))
+    app = predicting(table.assign(Sales=sales * np.append(np.ones(35), 0.4)))
+    assert "On the last date, 2024-12-01, Sales falls" in text_of(app)
+    first = button(app, "Leave out 1 row").click().run().dataframe[0].value.iloc[0]
+    assert (first.iloc[0], first.iloc[1]) == (pd.Timestamp("2024-12"), pytest.approx(1700, abs=50))
+
+
+def test_a_smooth_series_date_is_no_leak():
+    random = np.random.default_rng(0)
+    table = pd.DataFrame(
+        {"Month": pd.date_range("2022", periods=36, freq="MS"), "Ads": random.uniform(1, 2, 36)}
+    )
+    assert "almost exactly" not in text_of(predicting(table.assign(y=np.cumsum(random.uniform(80, 120, 36)))))

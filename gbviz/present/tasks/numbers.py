@@ -129,7 +129,8 @@ class Number(Task):
         return number_axis(title, limits)
 
     def columns(self, predictions: Predictions, m: int) -> list[PredictionColumn]:
-        names = f"{self.target.prediction_name} (round {m})", LOW, HIGH
+        unit = f" in {self.unit}" if self.unit and self.name == self.target.name else ""  # the cells had it
+        names = f"{self.target.prediction_name}{unit} (round {m})", LOW, HIGH
         values = predictions.predicted, *(predictions.bounds or ())
         parts = zip(names, ("Predicted", "Likely from", "Likely to"), values, strict=False)
         return [PredictionColumn(*part, "number") for part in parts]

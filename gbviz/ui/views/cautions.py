@@ -6,7 +6,7 @@ import numpy as np
 import streamlit as st
 
 from gbviz.analysis.run import Run
-from gbviz.present.caveats import giveaways, stray_rows
+from gbviz.present.caveats import about_unfinished, giveaways, stray_rows, unfinished_rows
 from gbviz.present.tasks import task_of
 from gbviz.present.words import count, listed
 from gbviz.ui.cache import remember
@@ -38,22 +38,24 @@ def draw(state: State, table: Table, run: Run) -> None:
         )
     if cautions:
         say(" ".join(cautions), "warning")
-    if len(
-        rows := remember("strays", (table, run.model.target, state.spec.weights), lambda: stray_rows(run))
-    ):
-        _offer_to_leave_out(state, table, run, rows)
+    key_of_rows = table, run.model.target, run.model.features, state.spec.weights
+    strays, unfinished = remember("odd rows", key_of_rows, lambda: (stray_rows(run), unfinished_rows(run)))
+    if len(strays):
+        _offer_to_leave_out(state, table, strays, _about_strays(table, run, strays))
+    elif len(unfinished):
+        _offer_to_leave_out(state, table, unfinished, about_unfinished(run))
 
 
-def _offer_to_leave_out(state: State, table: Table, run: Run, rows: np.ndarray) -> None:
-    in_file, amount = table.reading.rows[rows].tolist(), task_of(run.model).amount
-    values = table.frame[run.model.target.name].iloc[rows]
-    named = listed(
-        [f"{amount(value, 8)} in row {row}" for value, row in zip(values, in_file, strict=True)], 4
-    )
+def _about_strays(table: Table, run: Run, rows: np.ndarray) -> str:
+    name, amount = run.model.target.name, task_of(run.model).amount
+    places = zip(table.frame[name].iloc[rows], table.reading.rows[rows], strict=True)
+    named = listed([f"{amount(value, 8)} in row {row}" for value, row in places], 4)
+    return f"{name} is {named}, far from all other values. That sways every average."
+
+
+def _offer_to_leave_out(state: State, table: Table, rows: np.ndarray, why: str) -> None:
+    in_file = table.reading.rows[rows].tolist()
     spec = state.spec.with_reading(leave_out=sorted({*state.spec.reading.get("leave_out", ()), *in_file}))
     with st.container(horizontal=True, vertical_alignment="center"):
-        say(
-            f"{run.model.target.name} is {named}, far from all other values. That sways every average.",
-            "warning",
-        )
+        say(why, "warning")
         st.button(f"Leave out {count(len(rows), 'row')}", on_click=read_again, args=[state, spec])

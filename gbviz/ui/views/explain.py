@@ -7,9 +7,9 @@ import streamlit as st
 from gbviz.analysis.drivers import Drivers
 from gbviz.analysis.run import Run
 from gbviz.boosting.problem import Term
-from gbviz.present.caveats import about_weights
+from gbviz.present.caveats import about_entity, about_weights
 from gbviz.present.effects import effect_panels, effects_caption, large_effect_panel
-from gbviz.present.findings import ASSOCIATION, finding_sentences, noise_note
+from gbviz.present.findings import ASSOCIATION, finding_sentences, noise_note, plain_gap_sentence
 from gbviz.present.importance import importance_panel
 from gbviz.present.panels import columns_for
 from gbviz.present.verdict import NO_SKILL, UNTESTED
@@ -31,6 +31,8 @@ def draw(state: State, run: Run, m: int) -> None:
     place, drivers = state.place, drivers_of(run, m)
     if drivers.assessment.lacks_skill or not drivers.assessment.is_tested:
         say(NO_SKILL if drivers.assessment.is_tested else UNTESTED, "warning")
+        if entity := about_entity(drivers.assessment, state.spec):
+            say(entity, "note")
     with st.container(horizontal=True, vertical_alignment="center"):
         switch("Part", EXPLAIN_PARTS, place.part, setter(place, "part"))
         if place.part == "Effects":
@@ -53,6 +55,8 @@ def _effects(state: State, drivers: Drivers) -> None:
         with st.container(key="findings"):
             bullets(sentences)
             say(" ".join([ASSOCIATION, *about_weights(drivers.assessment, state.spec)]), "muted")
+    if gap := plain_gap_sentence(drivers):
+        say(gap, "note")
     say(effects_caption(drivers), "muted")
     if opened:
         dashboards.charts("large effect", (key, opened), lambda: [large_effect_panel(drivers, opened)], 1)

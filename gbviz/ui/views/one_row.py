@@ -97,6 +97,8 @@ def _outcome(drivers: Drivers, row: int, before: np.ndarray, after: np.ndarray, 
         low, high = (end[0] for end in ranges.around(now, after, RANGE_COVERAGE))
         digits = max(digits, digits_to_show(now[0], high - low))
         likely = f", likely {task.amount(low, digits)} to {task.amount(high, digits)}"
+        if low == high != now[0]:  # as for claims, most of which are 0
+            likely = f" on average, though most likely {task.amount(low, digits)}"
     digits, name = min(digits, 8), model.target.prediction_name
     if is_changed:
         amounts = task.amount(was[0], digits), task.amount(now[0], digits)
