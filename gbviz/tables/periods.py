@@ -1,13 +1,16 @@
 """A column of bare months or quarters as dates, with the years from another column."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 import numpy as np
 import pandas as pd
 
 from gbviz.tables.dates import MONTHS, dates_from_numbers
-from gbviz.tables.labels import label_text
+from gbviz.tables.formats import ColumnFormat
+from gbviz.tables.labels import label_key, label_text
+from gbviz.tables.notes import quoted
+from gbviz.tables.parsed import Parsed
 
 _YEAR = re.compile(r"(?i)(?:year|jahr|(?<![a-z])(?:yr|fy|année|año|ano|anno))(?![a-z])|年")
 _MONTH = re.compile(r"(?i)month|monat|(?<![a-z])(?:mon|mth|mois|mes|mês|mese)(?![a-z])|月")
@@ -33,10 +36,27 @@ def year_column(columns: Mapping[str, pd.Series]) -> str | None:
     return min(found, key=len, default=None)
 
 
+def dated_by_years(
+    columns: Mapping[str, Parsed], wanted: list[str], as_found: Callable[[str], Parsed]
+) -> dict[str, Parsed]:
+    """Those of the columns `wanted` as dates that hold bare months or quarters."""
+    years = {name: pd.Series(columns[name].values) for name in columns if wanted and is_named_as_year(name)}
+    if not (year := year_column(years)):
+        return {}
+    dated = {}
+    for name in wanted:
+        periods = pd.Series(as_found(name).values)
+        if (dates := joined_dates(years[year], name, periods)) is not None:
+            lost = np.count_nonzero(np.isnat(dates) & periods.notna())
+            remarks = {f"Dated by the years in {quoted(year)}": f"{lost:,} left missing" if lost else ""}
+            dated[name] = Parsed(dates, ColumnFormat("date"), remarks)
+    return dated
+
+
 def joined_dates(years: pd.Series, name: str, periods: pd.Series) -> np.ndarray | None:
     """The first day of each. None unless nearly all of `periods` are months or quarters."""
     codes, labels = pd.factorize(periods)
-    months = np.array([*(_month(name, label_text(label).lower()) for label in labels[:100]), np.nan])
+    months = np.array([*(_month(name, label_key(label_text(label))) for label in labels[:100]), np.nan])
     months = months[codes.clip(max=len(months) - 1)]
     if not np.isfinite(months).sum() > 0.95 * periods.count():
         return None

@@ -17,10 +17,10 @@ from gbviz.tables.encodings import ENCODINGS, Assumption
 from gbviz.tables.formats import ColumnFormat, store_formats
 from gbviz.tables.labels import label_key
 from gbviz.tables.layout import Untyped
-from gbviz.tables.notes import column_notes, quoted
+from gbviz.tables.notes import column_notes
 from gbviz.tables.opening import open_file
 from gbviz.tables.parsed import Parsed
-from gbviz.tables.periods import is_named_as_year, joined_dates, year_column
+from gbviz.tables.periods import dated_by_years
 from gbviz.tables.questions import Question, settle
 from gbviz.tables.selection import SkippedRow, select_rows
 from gbviz.tables.separators import SEPARATORS
@@ -198,14 +198,8 @@ def _typed(
         return parsed
 
     first = {name: first_reading(name, format) for name, format in told.items()}
-    years = {name: pd.Series(first[name].values, copy=False) for name in first if is_named_as_year(name)}
-    if year := year_column(years):
-        for name in (name for name, format in told.items() if format.kind == "date"):
-            periods = pd.Series(parse(name, ColumnFormat()).values, copy=False)
-            if (dates := joined_dates(years[year], name, periods)) is not None:
-                first[name] = Parsed(
-                    dates, ColumnFormat("date"), {f"Dated by the years in {quoted(year)}": ""}
-                )
+    wanted = [name for name, format in told.items() if format.kind == "date"]
+    first |= dated_by_years(first, wanted, lambda name: parse(name, ColumnFormat()))
     return settle(first, told, found.separator, parse)
 
 

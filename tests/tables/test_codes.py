@@ -6,6 +6,7 @@ import pytest
 
 import gbviz
 from gbviz.tables.export import to_xlsx
+from gbviz.tables.read import read
 
 FORMS = {
     "csv": lambda table: table.to_csv(index=False).encode(),
@@ -86,3 +87,9 @@ def test_bare_months_as_dates_take_their_years_from_another_column(form, name, c
     data = FORMS[form](pd.DataFrame({"Year built": 1990, "Year": [2023, 2024], name: cells}))
     table = gbviz.read_table(data, formats={name: gbviz.ColumnFormat("date")})
     assert list(table[name]) == list(pd.to_datetime(["2023-01-01", "2024-10-01"]))
+
+
+def test_a_month_that_is_none_is_counted():
+    data = FORMS["csv"](pd.DataFrame({"Year": 2024, "Month": ["Ｊａｎ", "Feb"] * 15 + ["Smarch"]}))
+    notes = read(data, formats={"Month": gbviz.ColumnFormat("date")}).notes
+    assert notes == ["Dated by the years in “Year”: “Month” (1 left missing)."]
