@@ -4,9 +4,10 @@ import numpy as np
 import pandas as pd
 from pandas import offsets
 
-from gbviz.modelling.inputs import DAY, YEAR
+from gbviz.modelling.inputs import DAY, YEAR, part_of
 
 KEPT = 0.8  # of the dates; holidays move the others
+WEEKS_52 = pd.Timedelta(weeks=52)
 LATEST = 48  # dates, by which the calendar is known
 # Each with its dates a year. Of two that fit alike, the earlier is meant.
 CALENDARS = (
@@ -20,26 +21,35 @@ CALENDARS = (
 
 
 def next_dates(dates: np.ndarray, count: int) -> pd.DatetimeIndex:
-    """On the same calendar or at the same spacing, leaving out weekdays and hours that never occur."""
-    spacing = float(np.median(np.diff(dates)))
-    known = pd.DatetimeIndex(dates[-LATEST:].astype("datetime64[ms]"))
-    is_by_weeks = spacing < 60 * DAY and (np.diff(dates) % spacing == 0).all()
-    if spacing > 12 * DAY and not is_by_weeks and (found := _by_calendar(known, spacing, count)):
-        return pd.DatetimeIndex(found)
-    stamps = dates[-1] + spacing * np.arange(1, 50 * count + 1)
-    if spacing <= DAY and np.ptp(dates) >= 14 * DAY and DAY % spacing == 0:
+    """On the same calendar or spacing, leaving out months, weekdays and hours that never occur."""
+    gaps = np.diff(dates)
+    spacing, span = float(np.median(gaps)), np.ptp(dates)
+    stamps = dates[-1] + spacing * np.arange(1, 100 * count + 1)
+    is_even = spacing < 60 * DAY and (gaps % spacing == 0).all()
+    if spacing > 12 * DAY and not is_even and (found := _by_calendar(dates, spacing, 4 * count + 12)):
+        stamps = np.array(found, "datetime64[ms]").astype(float)
+    if spacing <= DAY and span >= 14 * DAY and DAY % spacing == 0:
         stamps = stamps[np.isin(stamps % (7 * DAY), dates % (7 * DAY))]
+    if spacing < 40 * DAY and span > 1.5 * YEAR:  # as a school's holidays
+        is_open = np.isin(part_of(stamps, "month"), part_of(dates, "month"))
+        stamps = stamps[is_open] if is_open.sum() >= count else stamps
     return pd.DatetimeIndex(stamps[:count].astype("datetime64[ms]"))
 
 
-def _by_calendar(known: pd.DatetimeIndex, spacing: float, count: int) -> list[pd.Timestamp]:
+def _by_calendar(dates: np.ndarray, spacing: float, count: int) -> list[pd.Timestamp]:
+    known = pd.DatetimeIndex(dates[-LATEST:].astype("datetime64[ms]"))
     last, steps = known[-1], range(1, count + 1)
     shares = [np.mean([offset.is_on_offset(date) for date in known]) for offset, _ in CALENDARS]
+    year = known[known > last - WEEKS_52]
+    if max(shares) < 1 and (year - WEEKS_52).isin(known).all():  # as in a shop's 4-4-5 calendar
+        return [date + k * WEEKS_52 for k in range(1, count // len(year) + 2) for date in year]
     if max(shares) >= KEPT:
         offset, a_year = CALENDARS[int(np.argmax(shares))]
         due = min(offset.rollback(last), offset.rollforward(last), key=lambda date: abs(date - last))
         return [due + offset * (k * max(round(spacing * a_year / YEAR), 1)) for k in steps]
-    if spacing >= 28 * DAY and (known.day.nunique() <= 3 or np.ptp(known.day) <= 6):
-        months, day = round(spacing * 12 / YEAR), int(np.bincount(known.day).argmax())
-        return [last + pd.DateOffset(months=k * months, day=day) for k in steps]
+    days = np.sort(np.argsort(-np.bincount(known.day, minlength=32))[: 2 if spacing < 20 * DAY else 1])
+    if np.mean(np.abs(known.day.to_numpy()[:, None] - days).min(axis=1) <= 3) >= KEPT:  # weekends move some
+        months = max(round(spacing * 12 / YEAR), 1)
+        due_dates = (last + pd.DateOffset(months=k * months, day=day) for k in (0, *steps) for day in days)
+        return [date for date in due_dates if date > last + pd.Timedelta(days=5)]
     return []

@@ -154,3 +154,32 @@ def test_a_slow_swell_is_not_called_predictable():
         return gbviz.fit(table, "y", rounds=30).beats_baseline
 
     assert sum(map(called_better, range(20))) <= 1
+
+
+@pytest.mark.parametrize(
+    "dates",
+    [
+        [
+            month + pd.Timedelta(days=day - 1)
+            for month in pd.date_range("2020", periods=30, freq="MS")
+            for day in (10, 25)
+        ],
+        [month for month in pd.date_range("2018", periods=72, freq="MS") if month.month not in (7, 8)],
+        list(pd.Timestamp("2020-01-08") + pd.to_timedelta(np.cumsum([28, 28, 35] * 20), "D")),
+    ],
+    ids=["10th and 25th", "school", "4-4-5"],
+)
+def test_the_next_dates_keep_to_an_uneven_calendar(dates):
+    assert list(next_dates(data_of(dated(dates[:-13])).series.dates, 13)) == dates[-13:]
+
+
+def test_a_new_shops_slow_opening_is_no_trend():
+    months, noise = pd.date_range("2021", periods=48, freq="MS"), np.random.default_rng(0)
+    sales = {"A": 1000 + 10.0 * np.arange(48), "B": np.full(48, 1500), "C": 2000 - 10.0 * np.arange(48)}
+    sales["New"] = np.array([300, 700, 700, 700, 700])
+    table = pd.concat(
+        pd.DataFrame({"Month": months[-len(y) :], "Shop": shop, "y": y * noise.normal(1, 0.02, len(y))})
+        for shop, y in sales.items()
+    )
+    later = pd.DataFrame({"Month": [pd.Timestamp("2025-12")], "Shop": "New"})
+    assert gbviz.fit(table, "y").predict(later)[0] == pytest.approx(700, rel=0.15)

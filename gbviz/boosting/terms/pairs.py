@@ -52,8 +52,8 @@ class Product:
     def onward(self) -> tuple[np.ndarray, np.ndarray]:
         """With a trend for one side: from a surface's coefficients to those of two curves along the other.
 
-        They are its values at the last date, and their rise over a look-back. A shop that opened within
-        that time has a slope from then on, since no row pins down the surface before.
+        They are its values at the last date, and their rise over a look-back. For a shop that opened within
+        that time it is the rise since then, shrunk by the share that it missed: openings are often slow.
         """
         is_first = bool(self.first.look_back)
         trend, mass = (self.first, self.average) if is_first else (self.second, self.average.T)
@@ -61,7 +61,7 @@ class Product:
         opened = dates[np.argmax(mass >= SEEN * mass.max(axis=0), axis=0).clip(0, len(dates) - 2)]
         starts = np.maximum(opened, dates[-1] - trend.look_back)
         last = trend.dense(np.full(len(starts), dates[-1]))
-        rises = (last - trend.dense(starts)) * trend.look_back / (dates[-1] - starts)
+        rises = (last - trend.dense(starts)) * (dates[-1] - starts) / trend.look_back
         spread = "tk,kf->tkf" if is_first else "tk,kf->ktf"
         last, rises = (
             np.einsum(spread, one, np.eye(len(starts))).reshape(-1, len(starts)) for one in (last, rises)
