@@ -20,7 +20,8 @@ WORTH_SAYING = 0.1  # of the strongest term's effect
 PAIR_WORTH = 0.6  # a pair takes longer to say
 STRONG_PAIR = 0.5  # of the effect of one of its inputs
 IN_FOCUS = 2  # how much larger another class's effect must be for a finding to speak of that class
-PLAIN_LUCK = 0.01  # the chance of a plain gap in a table of noise
+MOST_ARMS = 6
+PLAIN_LUCK = 0.02  # the chance of a plain gap in a table of noise
 LEAST_IN_AN_ARM = 30
 LARGE_RISE = 0.5  # of the model's own error
 MOST_VALUES = 2000  # of an input, at which its effect is worked out for a finding
@@ -178,17 +179,23 @@ class Drivers:
 
     @cached_property
     def plain_gap(self) -> Finding | None:
-        """Where nothing predicts, the two arms of a trial may still differ by more than chance."""
+        """Where nothing predicts, the arms of a trial may still differ by more than chance."""
         data, trained, focus = self.data, self.run.trained, self.model.focus
         if data.grouped_by or data.series or any(driver.is_real for driver in self.ranked):
             return None
-        y, bar = self.model.family.observed(trained.y)[focus], -ndtri(PLAIN_LUCK / 2 / len(data.inputs))
-        for j, (one, x) in enumerate(zip(data.inputs, trained.x, strict=True)):
-            sizes = np.unique(x, return_counts=True)[1]
-            if len(sizes) == 2 and sizes.min() >= LEAST_IN_AN_ARM:
-                found = contrast(Column(j, x, not one.is_category, not one.is_date), y, y, trained.weights)
-                if found and found.apart > bar:
-                    return Finding((j,), focus, found)
+        y, sizes = self.model.family.observed(trained.y)[focus], map(_sizes_of_values, trained.x)
+        arms = {
+            j: len(own)
+            for j, own in enumerate(sizes)
+            if 1 < len(own) <= MOST_ARMS and own.min() >= LEAST_IN_AN_ARM
+        }
+        for j, count in arms.items():
+            one, cuts = data.inputs[j], 2 ** (count - 1) - 1
+            found = contrast(
+                Column(j, trained.x[j], not one.is_category, not one.is_date), y, y, trained.weights
+            )
+            if found and found.apart > -ndtri(PLAIN_LUCK / 2 / len(arms) / cuts):
+                return Finding((j,), focus, found)
         return None
 
     def _finding(self, term: Term) -> Finding | None:
@@ -293,3 +300,7 @@ class Drivers:
     @property
     def _rows_a_weight(self) -> float:
         return len(self.data.weights) / self.data.weights.sum()
+
+
+def _sizes_of_values(x: np.ndarray) -> np.ndarray:
+    return np.unique(x, return_counts=True)[1]

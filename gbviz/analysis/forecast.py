@@ -8,7 +8,7 @@ import pandas as pd
 from gbviz.modelling.calendars import next_dates
 from gbviz.modelling.dataset import Dataset
 from gbviz.modelling.features import as_numbers
-from gbviz.modelling.inputs import YEAR
+from gbviz.modelling.inputs import DAY, YEAR
 from gbviz.modelling.model import Model
 from gbviz.modelling.series import Series, find_series
 from gbviz.tables.dates import dates_from_numbers
@@ -52,7 +52,8 @@ class Future:
         self.date = data.features[series.date].name
         self.keys = [data.features[j].name for j in series.keys]
         # A shop with no row among the last dates has closed.
-        lately = data.encoded[series.date] >= series.dates[-max(3, len(series.dates) // 10)]
+        last = max(3, min(len(series.dates) // 10, int(28 * DAY / series.spacing)))
+        lately = data.encoded[series.date] >= series.dates[-last]
         recent = table.iloc[data.positions[lately]][self.keys]
         self.members = recent.drop_duplicates() if self.keys else pd.DataFrame(index=[0])
 

@@ -45,13 +45,13 @@ class RoundDetail:
         return min(self.family.error(self.y, add_multiple(self.before, r, self.h), self.shares), 1e300)
 
     def worked_table(self) -> pd.DataFrame:
-        """For the output in focus, indexed by the row's number in the table, from 1."""
+        """For the output in focus, indexed by the row's number in the file."""
         columns, data = {"y": self.y, "before": self.before, "g": self.g, "h": self.h}, self.run.data
         table = pd.DataFrame(
             {name: part[self.run.model.focus, self.worked] for name, part in columns.items()}
         )
         table["after"] = table.before + self.step * table.h
-        return table.set_axis(data.positions[data.trained][self.worked] + 1)
+        return table.set_axis(self.run.file_rows[data.positions[data.trained][self.worked]])
 
 
 def constant_search(run: Run) -> tuple[np.ndarray, np.ndarray]:

@@ -27,8 +27,15 @@ class Move(NamedTuple):
 
 
 class Run:
-    def __init__(self, table: pd.DataFrame, options: dict[str, Any], truth: Truth | None = None) -> None:
-        """`options` are the arguments of `gbviz.fit`."""
+    def __init__(
+        self,
+        table: pd.DataFrame,
+        options: dict[str, Any],
+        truth: Truth | None = None,
+        file_rows: np.ndarray | None = None,
+    ) -> None:
+        """`options` are the arguments of `gbviz.fit`. `file_rows` are the table's rows in the file."""
+        self.file_rows = np.arange(1, len(table) + 1) if file_rows is None else file_rows
         self.id = uuid.uuid4().hex
         self.table, self.truth = table, truth
         self.training = Training(table, **options)

@@ -25,7 +25,9 @@ def bounds_of(typed: pd.Series, values: np.ndarray, weights: np.ndarray, is_seri
 
     low, high = float(values.min()), float(values.max())
     name = str(typed.name)
-    is_signed = SIGNED.intersection(words_of(name)) or re.search(r"(?i)net.income|cash.flow", name)
+    is_signed = SIGNED.intersection(words_of(name)) or re.search(
+        r"(?i)(?:net|operating).(?:income|result)|cash.flow", name
+    )
     if low < 0 or (is_signed and not piles_at(0)):
         return None, None
     if 50 < high <= 100 and (number_target(name, typed).unit == "%" or re.search(r"(?i)%|percent|pct", name)):

@@ -120,12 +120,17 @@ def encode_table(features: Sequence[Feature], table: pd.DataFrame) -> np.ndarray
     x = np.empty((len(features), len(table)))
     for j, (feature, column) in enumerate(zip(features, columns, strict=True)):
         x[j] = feature.encode(column)
-        if _is_of_another_kind(feature, column, x[j]):
-            raise InputError(
-                f"“{feature.name}” held a {feature.format.kind} in training, but now has values such as "
-                f"“{column.dropna().iloc[0]}”. Check that it is the same column."
-            )
+        check_kind(feature, column, x[j])
     return x
+
+
+def check_kind(feature: Feature, column: pd.Series, x: np.ndarray) -> None:
+    if _is_of_another_kind(feature, column, x):
+        hint = ", and that a month has its year beside it" if feature.is_date else ""
+        raise InputError(
+            f"“{feature.name}” held a {feature.format.kind} in training, but now has values such as "
+            f"“{column.dropna().iloc[0]}”. Check that it is the same column{hint}."
+        )
 
 
 def warn_of_unknown_values(features: Sequence[Feature], table: pd.DataFrame, x: np.ndarray) -> None:

@@ -18,7 +18,7 @@ from gbviz.tables.read import Reading
 FEW_ROWS = 200
 FEW_OF_A_CLASS = 30
 SHARP_FALL = 0.25
-UNLIKE_ANY = 1.5  # times the sharpest earlier fall, on a log scale
+UNLIKE_ANY = 1.5  # times the sharpest earlier fall
 
 
 def introduction(result: Assessment, setup: Setup) -> str:
@@ -86,12 +86,15 @@ def stray_rows(run: Run) -> np.ndarray:
 def unfinished_rows(run: Run) -> np.ndarray:
     """The table's rows of a series' last date, if it falls as no date before it has."""
     data, series = run.data, run.data.series
-    if series is None or run.model.family.for_classes or data.bounds[0] != 0:
+    if series is None or run.model.family.for_classes or run.problem.y.min() < 0:
         return np.empty(0, int)
     stamps = data.encoded[series.date]
     levels = pd.Series(run.problem.y[0]).groupby(stamps).mean().to_numpy().clip(1e-100)
-    *earlier, last = -np.diff(np.log(levels))
-    is_sharp = last > max(-np.log(1 - SHARP_FALL), UNLIKE_ANY * max(earlier))
+    falls = -np.diff(
+        [levels, np.log(levels)]
+    )  # near 0 any fall is a large share, and far from it a large amount
+    is_unlike = (falls[:, -1] > UNLIKE_ANY * falls[:, :-1].max(axis=1)).all()
+    is_sharp = is_unlike and levels[-1] < (1 - SHARP_FALL) * levels[-2]
     return np.unique(data.positions[is_sharp & (stamps == series.dates[-1])])
 
 

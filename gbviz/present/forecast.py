@@ -4,11 +4,11 @@ import numpy as np
 
 from gbviz.analysis.predictions import COVERAGE, Predictions
 from gbviz.analysis.run import Run
-from gbviz.modelling.series import Series
+from gbviz.modelling.series import FEWEST_DATES, Series
 from gbviz.present.panels import Panel, panel
 from gbviz.present.theme import DATA, FIT, axis, figure, line, tint
 from gbviz.present.ticks import number_axis
-from gbviz.present.words import number, value_of
+from gbviz.present.words import count, number, value_of
 
 HISTORY = 5  # times the forecast's length, or it would be a sliver
 FEWEST_PAST, MOST_PAST = 200, 3000
@@ -40,6 +40,8 @@ def forecast_panel(run: Run, series: Series, predictions: Predictions, name: str
     if len(future) <= 24:
         traces[1] |= {"mode": "lines+markers", "marker": {"color": FIT, "size": 5}}
     heights, note = [actual, predicted], "It foresees nothing that the history has not shown."
+    if len(past) < min(FEWEST_DATES, len(series.dates) / 2):
+        note = f"With only {count(len(past), 'date')} behind it, this one is less sure than it looks."
     if (held := predicted[np.isin(predicted, [end for end in run.data.bounds if end is not None])]).size:
         note += f" It is held at {number(held[0])}, which the history has never passed."
     if predictions.bounds:

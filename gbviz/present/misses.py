@@ -37,8 +37,7 @@ def _names(result: Assessment, reading: Reading, rows: np.ndarray) -> dict[str, 
         labels = reading.table[identifier].take(positions)
         if labels.notna().all():
             return {identifier: [label_text(label) for label in labels]}
-    names = {"Row in file": [f"{row:,}" for row in reading.rows[positions]]}
     if data.series:
-        date = data.features[data.series.date]
-        names[date.name] = [value_of(date, stamp) for stamp in data.encoded[data.series.date, rows]]
-    return names
+        own = [(data.features[j], data.encoded[j, rows]) for j in (data.series.date, *data.series.keys)]
+        return {feature.name: [value_of(feature, x) for x in values] for feature, values in own}
+    return {"Row in file": [f"{row:,}" for row in reading.rows[positions]]}

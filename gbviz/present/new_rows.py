@@ -10,7 +10,7 @@ import pandas as pd
 
 from gbviz.boosting.problem import UNSEEN
 from gbviz.errors import InputError
-from gbviz.modelling.features import find_columns
+from gbviz.modelling.features import check_kind, find_columns
 from gbviz.modelling.model import Model
 from gbviz.present.words import count
 from gbviz.tables.percentages import scale_warning
@@ -66,6 +66,11 @@ def new_rows(model: Model, reading: Reading) -> NewRows:
         [feature.encode(text if feature.is_category else typed) for feature, typed, text in columns]
     )
     encoded[:, reading.fillers] = np.nan
+    for feature, text, values in zip(
+        model.columns, find_columns(cells, model.features), encoded, strict=True
+    ):
+        if feature.is_date:
+            check_kind(feature, text[~reading.fillers & (text != "")], values)
     notes = [
         note for j, values in enumerate(encoded[:, ~reading.fillers]) for note in _novelties(model, j, values)
     ]

@@ -75,12 +75,13 @@ def _residuals(this: RoundDetail) -> Stage:
         parameters += f",  in a straight line between the two for a miss under {number(corner)}"
     note = f"{len(shown):,} of {len(g):,} training rows drawn." if len(shown) < len(g) else ""
     row, y, f, pull, *_ = list(this.worked_table().itertuples())[-1]
+    score = f"p = {number(y - pull, 4)}" if family.every_class else f"F = {number(f, 4)}"
     return Stage(
         "1 · The residuals",
         "First, measure what is still wrong. The loss turns each row's miss into a residual g: which way, "
         f"and how hard, that row pulls on the model. {family.gradient_words}",
         f"g{subscript(this.m)} = −∂L/∂F = {family.gradient_formula}{parameters}\n"
-        f"Row {row}:  y = {number(y, 4)} and F = {number(f, 4)} give g = {number(pull, 4)}",
+        f"Row {row}:  y = {number(y, 4)} and {score} give g = {number(pull, 4)}",
         [
             panel("From miss to residual", chart, note),
             Panel("The residuals", [residual_chart(this, this.weak.term)]),

@@ -116,7 +116,8 @@ def dates_from_numbers(numbers: np.ndarray) -> np.ndarray:
     numbers = np.where(np.abs(numbers) < 1e14, numbers, np.nan)
     size = np.median(known) if len(known := numbers[~np.isnan(numbers)]) else 0
     if size < 3000:
-        return _assemble(numbers, np.ones_like(numbers), np.ones_like(numbers), np.zeros_like(numbers))
+        years = np.where(numbers >= 1000, numbers, np.nan)  # 12 is a month that lacks its year
+        return _assemble(years, np.ones_like(numbers), np.ones_like(numbers), np.zeros_like(numbers))
     if 1e7 <= size < 3e7:
         return _assemble(numbers // 10000, numbers // 100 % 100, numbers % 100, np.zeros_like(numbers))
     seconds = (numbers - 25569) * 86400 if size < 1e5 else numbers if size < 1e11 else numbers / 1000

@@ -13,6 +13,7 @@ from gbviz.tables.notes import quoted
 from gbviz.tables.parsed import Parsed
 
 _YEAR = re.compile(r"(?i)(?:year|jahr|(?<![a-z])(?:yr|fy|année|año|ano|anno))(?![a-z])|年")
+_FISCAL = re.compile(r"(?i)fiscal|financial|school|academic|geschäfts|(?<![a-z])(?:fy|tax)(?![a-z])")
 _MONTH = re.compile(r"(?i)month|monat|(?<![a-z])(?:mon|mth|mois|mes|mês|mese)(?![a-z])|月")
 _QUARTER = re.compile(r"(?i)quart(?:er|al)|qtr|trimest|季")
 
@@ -20,6 +21,10 @@ _QUARTER = re.compile(r"(?i)quart(?:er|al)|qtr|trimest|季")
 def is_named_as_year(name: str) -> bool:
     """Such as Year built or ModelYear. "Rent per year" is an amount."""
     return bool(_YEAR.search(name)) and not re.search(r"(?i)(?<![a-z])per(?![a-z])|/", name)
+
+
+def is_named_as_period(name: str) -> bool:
+    return bool(_MONTH.search(name) or _QUARTER.search(name) or re.search(r"(?i)week|woche", name))
 
 
 def are_years(values: np.ndarray) -> bool:
@@ -40,7 +45,11 @@ def dated_by_years(
     columns: Mapping[str, Parsed], wanted: list[str], as_found: Callable[[str], Parsed]
 ) -> dict[str, Parsed]:
     """Those of the columns `wanted` as dates that hold bare months or quarters."""
-    years = {name: pd.Series(columns[name].values) for name in columns if wanted and is_named_as_year(name)}
+    years = {
+        name: pd.Series(columns[name].values, name=name)
+        for name in columns
+        if wanted and is_named_as_year(name)
+    }
     if not (year := year_column(years)):
         return {}
     dated = {}
@@ -49,7 +58,7 @@ def dated_by_years(
         if (dates := joined_dates(years[year], name, periods)) is not None:
             lost = np.count_nonzero(np.isnat(dates) & periods.notna())
             remarks = {f"Dated by the years in {quoted(year)}": f"{lost:,} left missing" if lost else ""}
-            dated[name] = Parsed(dates, ColumnFormat("date"), remarks)
+            dated[name] = Parsed(dates, ColumnFormat("date"), remarks, years=year)
     return dated
 
 
@@ -60,7 +69,18 @@ def joined_dates(years: pd.Series, name: str, periods: pd.Series) -> np.ndarray 
     months = months[codes.clip(max=len(months) - 1)]
     if not np.isfinite(months).sum() > 0.95 * periods.count():
         return None
+    if _are_fiscal(years, months):  # in which calendar year a month falls, the file does not say
+        return None
     return dates_from_numbers(years.to_numpy(float) * 10_000 + months * 100 + 1)
+
+
+def _are_fiscal(years: pd.Series, months: np.ndarray) -> bool:
+    """Whether the years turn in another month than January, as far as the order of the rows shows."""
+    steps = np.diff(years.to_numpy(float))
+    moves = (np.diff(months) * steps)[np.abs(steps) == 1]
+    if _FISCAL.search(str(years.name)):
+        return bool(np.isin(moves, (-11, -9)).sum() < len(moves) / 2)
+    return bool(np.isin(moves, (1, 3)).sum() > len(moves) / 2)
 
 
 def _month(name: str, label: str) -> float:

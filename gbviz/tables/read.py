@@ -49,6 +49,7 @@ class Reading:
     header_row: int | None
     encoding: str | None
     assumption: Assumption | None  # about the encoding, until it is given
+    years: dict[str, str]  # for a column of bare months that were read as dates, that of their years
     _open_again: Callable[[], Untyped] = field(repr=False)
 
     def cells(self) -> pd.DataFrame:
@@ -131,6 +132,7 @@ def read(
         found.header_row,
         found.encoding,
         found.assumption,
+        {name: column.years for name, column in columns.items() if column.years},
         open_it,
     )
 

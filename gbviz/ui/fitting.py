@@ -101,7 +101,8 @@ def _fit_of(setup: Setup) -> _Fit:
         spec, example = completed(setup).spec, setup.file.example
         toy = TOYS.get(example.name) if example else None
         truth = toy.truth if toy and spec.target == "y" and not spec.reading else None
-        return _Fit(Run(table_of(setup).frame, spec.fit_options(), truth), _first_round(state.place))
+        reading = table_of(setup).reading
+        return _Fit(Run(reading.table, spec.fit_options(), truth, reading.rows), _first_round(state.place))
 
     state: State = st.session_state["state"]
     return cache.remember("runs", _key(setup), start, MOST_PINS + 3)

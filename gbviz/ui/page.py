@@ -88,13 +88,15 @@ def draw() -> None:
         if state.place.view == "Data":
             with _problems_shown(), _working():
                 data.draw(state, table, spec)
-        _view(has_run=run is not None)
+        _view(state.setup, has_run=run is not None)
 
 
 @st.fragment
-def _view(has_run: bool) -> None:
+def _view(drawn: Setup, has_run: bool) -> None:
     """A fragment, so that moving the round redraws nothing else."""
     state: State = st.session_state["state"]
+    if state.setup is not drawn:  # a button in the view has changed the run, which the whole page follows
+        st.rerun()
     with _problems_shown():
         if has_run:
             run = run_of(state.setup)

@@ -35,6 +35,7 @@ class State:
     pins: tuple[Setup, ...] = ()
     place: Place = field(default_factory=Place)
     set_aside: tuple[Setup, ...] = ()  # the visitor's own tables that are not open, the latest first
+    pins_set_aside: tuple[Setup, ...] = ()  # the visitor's own, during a lesson
     scoring: Scoring = field(default_factory=Scoring)
     unfinished_pair: tuple[str, ...] = ()  # the first feature of a pair that is being named
     arrived: File | None = None  # uploaded or pasted, and yet to be looked at
@@ -76,8 +77,8 @@ class State:
     def open(self, setup: Setup) -> None:
         """Another table, to which nothing that was chosen for this one carries over."""
         view = "Watch" if self.lesson else self.place.view
-        if self.pins and any(self.pins == lesson.pins for lesson in LESSONS.values()):
-            self.pins = ()
+        if not self.pins or any(self.pins == lesson.pins for lesson in LESSONS.values()):
+            self.pins, self.pins_set_aside = self.pins_set_aside, ()
         self.replace_table(setup)
         self.place = Place(view)
 
@@ -89,4 +90,5 @@ class State:
 
     def start_lesson(self, lesson: Lesson) -> None:
         self.open(lesson.setup)
+        self.pins_set_aside = self.pins
         self.pins, self.place = lesson.pins, Place("Compare" if lesson.pins else "Watch")

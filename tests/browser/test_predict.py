@@ -56,7 +56,7 @@ def test_whom_to_act_on(visit, target, columns):
     expect(dialog).to_contain_text("Customer: C42")
     expect(dialog).to_contain_text(f"Calls = {CUSTOMERS['Calls'][42]}")
     visitor.press("Ask “what if” in Explain")
-    expect(visitor.page.get_by_role("spinbutton", name="Row of the table")).to_have_value("43")
+    expect(visitor.page.get_by_role("spinbutton", name="Row in file")).to_have_value("44")
 
 
 def test_from_two_columns_to_a_downloaded_forecast(visit):
@@ -71,6 +71,17 @@ def test_from_two_columns_to_a_downloaded_forecast(visit):
     traces = visitor.traces(0)
     np.testing.assert_allclose(traces["Forecast"]["y"], predicted, rtol=1e-3)
     assert len(traces["History"]["y"]) == 96
+
+
+def test_a_button_in_a_view_that_changes_the_run_is_followed_to_its_result(visit):
+    price = np.random.default_rng(0).uniform(1, 5, 108).round(2)
+    history = pd.DataFrame(
+        {"Year": MONTHS.year, "Month": MONTHS.month, "Price": price, "Sales": SALES - 10 * price}
+    )
+    visitor = visit(IN_DATA).upload("sales.csv", csv(history)).open("Predict")
+    assert "also uses “Price”" in visitor.press("Read as dates and forecast").text
+    assert "Features: 1 of 3" in visitor.press("Forecast from the dates alone").text
+    assert len(visitor.traces(0)["Forecast"]["y"]) == 12
 
 
 def test_a_sheet_of_future_dates_is_filled_in_and_comes_back_as_a_workbook(visit):

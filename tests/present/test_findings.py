@@ -256,3 +256,10 @@ def test_three_decembers_are_real_and_share_their_peak_with_no_other_month():
     )
     assert "Date: month" in map(drivers.model.term_name, drivers.main_terms)
     assert "the month is" not in " ".join(finding_sentences(drivers))
+
+
+def test_the_best_of_three_arms_is_named():
+    converted = np.concatenate([np.arange(2000) < wins for wins in (200, 270, 205)])
+    table = pd.DataFrame({"Variant": np.repeat(list("ABC"), 2000), "Converted": 1 * converted})
+    drivers = Drivers(assessed(table, "Converted", rounds=30))
+    assert "Variant is B (2,000 rows)" in " ".join([*finding_sentences(drivers), plain_gap_sentence(drivers)])

@@ -31,4 +31,4 @@ def test_a_series_names_the_date():
     header, rows = misses_of(
         pd.DataFrame({"Day": days, "y": sales + np.random.default_rng(0).normal(size=730)})
     )
-    assert (header[1], rows[0][1]) == ("Day", "2022-12-25")
+    assert (header[0], rows[0][0]) == ("Day", "2022-12-25")

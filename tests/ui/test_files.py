@@ -4,7 +4,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from gbviz.examples.lessons import LESSONS
 from gbviz.modelling.spec import Spec
+from gbviz.ui.state import State
 from tests.ui.app import box, button, choose, dashboards_of, start, state_of, text_of, upload
 
 
@@ -93,3 +95,15 @@ def test_another_loss_after_the_classic_demo_still_plays():
 def test_a_lessons_settings_and_pins_stay_with_the_lesson():
     state = state_of(upload(start(lesson="degree", rounds="100"), sales()))
     assert (state.spec, state.pins, state.place.view) == (Spec(), (), "Watch")
+
+
+@pytest.mark.parametrize("lesson", ["degree", "pair"])
+def test_your_own_pins_come_back_after_lessons(lesson):
+    state = State()
+    own = state.setup
+    state.pins = (own,)
+    for name in (lesson, "selection"):
+        state.start_lesson(LESSONS[name])
+    assert state.pins == LESSONS["selection"].pins
+    state.open(own)
+    assert state.pins == (own,)

@@ -78,3 +78,43 @@ def test_a_smooth_series_date_is_no_leak():
         {"Month": pd.date_range("2022", periods=36, freq="MS"), "Ads": random.uniform(1, 2, 36)}
     )
     assert "almost exactly" not in text_of(predicting(table.assign(y=np.cumsum(random.uniform(80, 120, 36)))))
+
+
+def monthly(start, **more):
+    dates = pd.date_range(start, periods=36, freq="MS")
+    sales = 1000 + 10 * np.arange(36) + np.random.default_rng(0).normal(0, 5, 36)
+    return pd.DataFrame({"Year": dates.year, "Month": dates.month, "Sales": sales}).assign(**more)
+
+
+@pytest.mark.parametrize("name", ["Year", "Fiscal Year"])
+def test_fiscal_years_are_not_taken_for_the_calendars(name):
+    app = predicting(
+        monthly("2021-04", Year=np.repeat([2022, 2023, 2024], 12)).rename(columns={"Year": name})
+    )
+    assert "months of fiscal years" in text_of(app)
+    assert "Read as dates and forecast" not in [one.label for one in app.button]
+
+
+def test_new_rows_need_the_year_beside_their_month():
+    app = button(predicting(monthly("2021")), "Read as dates and forecast").click().run()
+    assert "New rows need “Year” and “Month”" in text_of(app)
+    app.main.file_uploader[0].set_value(("new.csv", b"Month,Note\n1,a\n2,b\n12,c\n", "text/csv")).run()
+    assert "has its year beside it" in text_of(app)
+
+
+def test_a_shop_that_closed_ten_months_ago_is_not_forecast():
+    table = pd.DataFrame(
+        {"Month": pd.date_range("2015", periods=120, freq="MS").repeat(2), "Shop": ["A", "B"] * 120}
+    )
+    table["y"] = [100, 200] * 120 + np.random.default_rng(0).normal(size=240)
+    app = predicting(table[(table.Shop == "A") | (table.Month < "2024-03")])
+    assert set(app.dataframe[0].value.Shop) == {"A"}
+
+
+@pytest.mark.parametrize(
+    ("values", "is_warned"),
+    [([*np.arange(4000, 400, -105), 280], False), ([*(5000 + np.arange(35) % 3), 900], True)],
+)
+def test_only_a_fall_that_is_large_both_ways_looks_unfinished(values, is_warned):
+    table = pd.DataFrame({"Month": pd.date_range("2022", periods=36, freq="MS"), "Profit": values})
+    assert ("not yet over" in text_of(predicting(table))) == is_warned

@@ -2,7 +2,7 @@
 
 import re
 
-from tests.ui.app import start, text_of
+from tests.ui.app import dashboards_of, start, state_of, text_of, upload
 
 
 def test_weights_and_groups_are_named_beside_the_numbers_that_they_change():
@@ -18,3 +18,16 @@ def test_weights_and_groups_are_named_beside_the_numbers_that_they_change():
 def test_one_row_names_the_likeliest_class_when_another_is_in_focus():
     text = text_of(start(sample="penguins", view="Explain", part="One row", positive="Gentoo"))
     assert re.search(r"The likeliest class is Adelie, at [\d.]+%\. The actual value is Adelie", text)
+
+
+def test_every_view_numbers_rows_as_the_file_does():
+    lines = ["Orders", "", "x,y", *(f"{k % 7}.5,{k}" if k != 6 else "" for k in range(4, 44))]  # y is the row
+    app = upload(start(), "\n".join(lines).encode())
+    state_of(app).set(rounds=5)
+    state_of(app).place.view, state_of(app).place.round = "Inside this round", 2
+    assert re.search(r"Row (\d+):  y = \1 ", str(dashboards_of(app.run())))
+    state_of(app).place.view, state_of(app).place.part = "Explain", "One row"
+    app.run()
+    for typed, row in ((5, 5), (6, 7), (6, 5), (43, 43)):
+        next(one for one in app.number_input if one.label == "Row in file").set_value(typed).run()
+        assert f"The actual value is {row}." in text_of(app)

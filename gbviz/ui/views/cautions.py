@@ -40,10 +40,10 @@ def draw(state: State, table: Table, run: Run) -> None:
         say(" ".join(cautions), "warning")
     key_of_rows = table, run.model.target, run.model.features, state.spec.weights
     strays, unfinished = remember("odd rows", key_of_rows, lambda: (stray_rows(run), unfinished_rows(run)))
-    if len(strays):
-        _offer_to_leave_out(state, table, strays, _about_strays(table, run, strays))
-    elif len(unfinished):
+    if len(unfinished):
         _offer_to_leave_out(state, table, unfinished, about_unfinished(run))
+    elif len(strays):
+        _offer_to_leave_out(state, table, strays, _about_strays(table, run, strays))
 
 
 def _about_strays(table: Table, run: Run, rows: np.ndarray) -> str:

@@ -20,6 +20,7 @@ from gbviz.present.verdict import forecast_warning
 from gbviz.present.words import count, listed
 from gbviz.tables.download import form_of
 from gbviz.tables.formats import ColumnFormat
+from gbviz.tables.periods import is_named_as_period, is_named_as_year
 from gbviz.ui import dashboards
 from gbviz.ui.cache import remember
 from gbviz.ui.state import State
@@ -52,10 +53,14 @@ def say_why_not(state: State, run: Run) -> None:
         with st.container(horizontal=True, vertical_alignment="center"):
             say(f"To carry a trend into the future, {quoted} must be read as dates.")
             st.button("Read as dates and forecast", on_click=read_again, args=[state, spec])
-    elif any(one.part for one in run.data.inputs):
+        return
+    features = run.model.features
+    is_apart = any(map(is_named_as_year, features)) and any(map(is_named_as_period, features))
+    if is_apart or any(one.part for one in run.data.inputs):
         say(
             f"There is no forecast of next periods, which needs at least {FEWEST_DATES} evenly spaced dates "
-            "with one row each, or one for each shop, product or the like.",
+            "with one row each, or one for each shop, product or the like."
+            + (" Write weeks, or the months of fiscal years, as dates in one column." if is_apart else ""),
             "muted",
         )
 

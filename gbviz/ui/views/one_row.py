@@ -17,7 +17,7 @@ from gbviz.tables.labels import label_text
 from gbviz.ui import dashboards
 from gbviz.ui.place import Place
 from gbviz.ui.text import say
-from gbviz.ui.widgets import bound, page_of, pick, setter
+from gbviz.ui.widgets import bound, page_of, pick
 
 A_PAGE = 12
 MOST_LABELS = 1000
@@ -33,15 +33,7 @@ def draw(place: Place, drivers: Drivers) -> None:
     changed = [j for j, name in enumerate(own) if edits.get(name, own[name]) != own[name]]
     side, main = st.columns([1, 2.1], gap="medium")
     with side:
-        bound(
-            st.number_input,
-            "Row of the table",
-            "row",
-            row + 1,
-            setter(place, "row"),
-            min_value=1,
-            max_value=len(table),
-        )
+        _choose_row(place, drivers.run.file_rows, row)
         say("Change a value to ask “what if”. The most important come first.", "muted")
         ranked = [j for driver in drivers.ranked for j in driver.features]
         first = page_of("Values", len(ranked), A_PAGE) * A_PAGE
@@ -76,6 +68,16 @@ def draw(place: Place, drivers: Drivers) -> None:
         key, x = (drivers.run.id, drivers.m, values), model.expand(after)[:, 0]
         dashboards.charts("waterfall", key, lambda: [waterfall_panel(model, drivers.m, x, labels)], 1)
     return None
+
+
+def _choose_row(place: Place, file_rows: np.ndarray, row: int) -> None:
+    def go_to(wanted: int) -> None:
+        """A row that the table lacks is passed over, in the direction of travel."""
+        is_later = wanted > file_rows[row]
+        place.row = int(np.searchsorted(file_rows, wanted, "left" if is_later else "right")) + int(is_later)
+
+    first, now, last = file_rows[[0, row, -1]].tolist()
+    bound(st.number_input, "Row in file", "row", now, go_to, min_value=first, max_value=last)
 
 
 def _typed(feature: Feature, cell: Any) -> str | float | None:

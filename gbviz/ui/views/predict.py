@@ -49,7 +49,9 @@ def draw(state: State, run: Run, m: int) -> None:
     if scoring.saved_model:
         source = _saved(scoring, scoring.saved_model)
     if not scoring.rows:
-        say(f"New rows need {listed([f'“{name}”' for name in source.model.features], 8)}.", "muted")
+        features, years = source.model.features, table_of(state.setup).reading.years
+        names = dict.fromkeys([*(years[name] for name in features if name in years), *features])
+        say(f"New rows need {listed([f'“{name}”' for name in names], 8)}.", "muted")
     if source.findings and (verdict := source.findings.verdict) and not verdict.beats_baseline:
         say(NO_SKILL, "warning")
     if not scoring.saved_model:
