@@ -9,6 +9,7 @@ from scipy.special import ndtri
 from gbviz.analysis.assessment import Assessment
 from gbviz.analysis.contrasts import Column, Contrast, PairContrast, contrast, pair_contrast
 from gbviz.analysis.effects import error_removed
+from gbviz.analysis.trials import gap_between_arms
 from gbviz.analysis.twins import smoother, twin_groups
 from gbviz.boosting.ensemble import Ensemble
 from gbviz.boosting.problem import Term
@@ -20,9 +21,6 @@ WORTH_SAYING = 0.1  # of the strongest term's effect
 PAIR_WORTH = 0.6  # a pair takes longer to say
 STRONG_PAIR = 0.5  # of the effect of one of its inputs
 IN_FOCUS = 2  # how much larger another class's effect must be for a finding to speak of that class
-MOST_ARMS = 6
-PLAIN_LUCK = 0.02  # the chance of a plain gap in a table of noise
-LEAST_IN_AN_ARM = 30
 LARGE_RISE = 0.5  # of the model's own error
 MOST_VALUES = 2000  # of an input, at which its effect is worked out for a finding
 MOST_FINDINGS = 5
@@ -77,9 +75,8 @@ class Drivers:
             stands_out = found.rises > ndtri(1 - LUCKY_FEATURES / len(groups)) * found.standard_errors
             date = self.data.series.date if self.data.series else None
             has_peak = self._is_large(found.rises) & np.array([date in group for group in groups])
-            real = (found.real & stands_out | has_peak | (len(groups) == 1)) & (
-                not self.assessment.lacks_skill
-            )
+            matters = found.real & stands_out | has_peak | (len(groups) == 1)
+            real = matters & (not self.assessment.lacks_skill)
             drivers = map(Driver, groups, found.rises, found.standard_errors, real, strict=True)
         else:
             shares = np.zeros(len(self.data.features))
@@ -180,23 +177,8 @@ class Drivers:
     @cached_property
     def plain_gap(self) -> Finding | None:
         """Where nothing predicts, the arms of a trial may still differ by more than chance."""
-        data, trained, focus = self.data, self.run.trained, self.model.focus
-        if data.grouped_by or data.series or any(driver.is_real for driver in self.ranked):
-            return None
-        y, sizes = self.model.family.observed(trained.y)[focus], map(_sizes_of_values, trained.x)
-        arms = {
-            j: len(own)
-            for j, own in enumerate(sizes)
-            if 1 < len(own) <= MOST_ARMS and own.min() >= LEAST_IN_AN_ARM
-        }
-        for j, count in arms.items():
-            one, cuts = data.inputs[j], 2 ** (count - 1) - 1
-            found = contrast(
-                Column(j, trained.x[j], not one.is_category, not one.is_date), y, y, trained.weights
-            )
-            if found and found.apart > -ndtri(PLAIN_LUCK / 2 / len(arms) / cuts):
-                return Finding((j,), focus, found)
-        return None
+        found = None if any(driver.is_real for driver in self.ranked) else gap_between_arms(self.run)
+        return found and Finding((found.condition.j,), self.model.focus, found)
 
     def _finding(self, term: Term) -> Finding | None:
         x, inputs = self.run.trained.x[list(term)], [self.data.inputs[j] for j in term]
@@ -211,10 +193,8 @@ class Drivers:
         found: Contrast | PairContrast | None
         if len(term) == 1:
             found = contrast(columns[term[0]], effect[output], y, self.run.trained.weights)
-            if (
-                found and not found.is_clear and self._strong_pairs(term)
-            ):  # it goes one way here, another there
-                return None
+            if found and not found.is_clear and self._strong_pairs(term):
+                return None  # it goes one way here and another there, which the pair's finding says
         else:
             first, second = self.read_as(term)
             found = pair_contrast(
@@ -300,7 +280,3 @@ class Drivers:
     @property
     def _rows_a_weight(self) -> float:
         return len(self.data.weights) / self.data.weights.sum()
-
-
-def _sizes_of_values(x: np.ndarray) -> np.ndarray:
-    return np.unique(x, return_counts=True)[1]

@@ -30,13 +30,9 @@ def calendar_columns(table: pd.DataFrame, data: Dataset) -> list[str]:
     names = [feature.name for feature in data.features]
     if not (year := year_column({name: table[name] for name in names})):
         return []
-    for name in names:
-        years = table[year]
-        dates = (
-            dates_from_numbers(years.to_numpy(float))
-            if name == year
-            else joined_dates(years, name, table[name])
-        )
+    years, yearly = table[year], dates_from_numbers(table[year].to_numpy(float))
+    for name in sorted(names, key=lambda name: name == year):  # or each month would be its own series
+        dates = yearly if name == year else joined_dates(years, name, table[name])
         if dates is not None:
             others = [j for j, other in enumerate(names) if other not in (year, name)]
             date = replace(data.features[names.index(name)], format=ColumnFormat("date"))

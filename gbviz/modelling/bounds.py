@@ -10,10 +10,10 @@ from gbviz.modelling.target import number_target
 
 SCALE_TOPS = (1, 5, 7, 10, 100)
 # These can fall below 0, even if they have not so far.
-SIGNED = {
-    *("profit", "profits", "earnings", "ebit", "ebitda", "margin", "surplus", "balance", "cashflow", "pnl"),
-    *("change", "growth", "difference", "roi", "inflation", "temperature", "gewinn", "利润"),
-}
+SIGNED = re.compile(
+    r"\b(?:profits?|earnings|ebit|ebitda|margin|surplus|balance|cash ?flow|pnl|gewinn|利润|"
+    r"(?:net|operating) (?:income|result)|change|growth|difference|roi|inflation|temperature)\b"
+)
 type Bounds = tuple[float | None, float | None]
 
 
@@ -25,10 +25,7 @@ def bounds_of(typed: pd.Series, values: np.ndarray, weights: np.ndarray, is_seri
 
     low, high = float(values.min()), float(values.max())
     name = str(typed.name)
-    is_signed = SIGNED.intersection(words_of(name)) or re.search(
-        r"(?i)(?:net|operating).(?:income|result)|cash.flow", name
-    )
-    if low < 0 or (is_signed and not piles_at(0)):
+    if low < 0 or (SIGNED.search(" ".join(words_of(name))) and not piles_at(0)):
         return None, None
     if 50 < high <= 100 and (number_target(name, typed).unit == "%" or re.search(r"(?i)%|percent|pct", name)):
         return 0.0, 100.0

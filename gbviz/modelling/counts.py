@@ -42,7 +42,7 @@ def _is_of_counts(rows: Observations, table: pd.DataFrame, features: Collection[
     # A feature of many values, such as each row's percentage, would give away which row a case came from.
     if not {target, *features} <= set(few) or any(map(is_named_as_identifier, codes.keys() - set(few))):
         return False
-    filled = len(table) / np.prod(few.max() + 1.0)
+    filled = len(table) * np.prod(1 / (few.max() + 1))
     repeats = few.duplicated()
     others = few[~repeats].drop(columns=target)
     if filled < 0.25 or repeats.sum() > 1 + 0.05 * len(table) or others.duplicated(keep=False).mean() < 0.25:

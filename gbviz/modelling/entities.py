@@ -26,12 +26,9 @@ CATALOGUED = re.compile("article|item|parts?(?:id|no)?$|product|sku|商品|产�
 
 def entity_of(table: pd.DataFrame, target: pd.Series) -> str | None:
     """The name of their identifier, if there is one. `target` is typed."""
-    for at, name in enumerate(map(label_text, table.columns)):
-        if (
-            name != target.name
-            and _holds_cases(name, column := table.iloc[:, at])
-            and fixes_target(column, target)
-        ):
+    for label, column in table.items():
+        name = label_text(label)
+        if name != target.name and _holds_cases(name, column) and fixes_target(column, target):
             return name
     return None
 

@@ -1,14 +1,8 @@
 """What a reader who never saw the app should know about a run."""
 
-import numpy as np
-import pandas as pd
-
 from gbviz.analysis.assessment import Assessment
 from gbviz.analysis.run import Run
-from gbviz.modelling.defaults import strays
-from gbviz.modelling.entities import fixes_target
-from gbviz.modelling.features import Feature
-from gbviz.modelling.roles import gives_target_away
+from gbviz.analysis.suspects import giveaways, stray_rows, unfinished_rows
 from gbviz.modelling.spec import Setup, Spec
 from gbviz.present.findings import ASSOCIATION
 from gbviz.present.tasks import task_of
@@ -17,8 +11,6 @@ from gbviz.tables.read import Reading
 
 FEW_ROWS = 200
 FEW_OF_A_CLASS = 30
-SHARP_FALL = 0.25
-UNLIKE_ANY = 1.5  # times the sharpest earlier fall
 
 
 def introduction(result: Assessment, setup: Setup) -> str:
@@ -57,45 +49,6 @@ def about_entity(result: Assessment, spec: Spec) -> str:
         f"Rows with the same {name} nearly always have the same {result.model.target.name}, so the model "
         f"was tested on new ones. To look up known ones instead, add {name} to the features."
     )
-
-
-def giveaways(run: Run) -> list[str]:
-    """The features from which the target can all but be read."""
-    data, y = run.data, run.problem.y[run.model.focus]
-
-    def is_looked_up(feature: Feature, x: np.ndarray) -> bool:
-        return feature.is_category and not data.grouped_by and fixes_target(pd.Series(x), pd.Series(y))
-
-    date = data.series.date if data.series and data.tests_later_rows else None  # it is tested on new ones
-    return [
-        feature.name
-        for j, (feature, x) in enumerate(zip(data.features, data.encoded, strict=True))
-        if j != date and len(data.features) > 1 and (gives_target_away(x, y) or is_looked_up(feature, x))
-    ]
-
-
-def stray_rows(run: Run) -> np.ndarray:
-    """The table's rows whose target is far from all the others."""
-    return (
-        np.empty(0, int)
-        if run.model.family.for_classes
-        else np.unique(run.data.positions[strays(run.problem.y[0])])
-    )
-
-
-def unfinished_rows(run: Run) -> np.ndarray:
-    """The table's rows of a series' last date, if it falls as no date before it has."""
-    data, series = run.data, run.data.series
-    if series is None or run.model.family.for_classes or run.problem.y.min() < 0:
-        return np.empty(0, int)
-    stamps = data.encoded[series.date]
-    levels = pd.Series(run.problem.y[0]).groupby(stamps).mean().to_numpy().clip(1e-100)
-    falls = -np.diff(
-        [levels, np.log(levels)]
-    )  # near 0 any fall is a large share, and far from it a large amount
-    is_unlike = (falls[:, -1] > UNLIKE_ANY * falls[:, :-1].max(axis=1)).all()
-    is_sharp = is_unlike and levels[-1] < (1 - SHARP_FALL) * levels[-2]
-    return np.unique(data.positions[is_sharp & (stamps == series.dates[-1])])
 
 
 def about_unfinished(run: Run) -> str:

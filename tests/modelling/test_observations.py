@@ -8,6 +8,7 @@ import gbviz
 from gbviz.analysis import measures
 from gbviz.analysis.advice import lead
 from gbviz.analysis.predictions import predict_own
+from gbviz.analysis.suspects import giveaways
 from gbviz.modelling.entities import entity_of
 from gbviz.modelling.open_choices import Guesses
 from gbviz.modelling.spec import Spec
@@ -128,7 +129,7 @@ def test_a_price_list_is_looked_up_and_said_to_be(name, features):
     table = pd.DataFrame({name: keys, "Cost": prices[0, which], "Price": prices[1, which]})
     result = assessed(table.assign(Kilos=random.random(1000)), "Price", features=features)
     assert (result.data.grouped_by, result.at.verdict.gain > 0.8) == (None, True)
-    assert name == "Hour" or name in caveats.giveaways(result.run)
+    assert name == "Hour" or name in giveaways(result.run)
 
 
 @pytest.mark.parametrize("name", ["Participant", "Participant ID", "Partner ID", "Part ID", "partid"])

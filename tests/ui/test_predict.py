@@ -118,3 +118,11 @@ def test_a_shop_that_closed_ten_months_ago_is_not_forecast():
 def test_only_a_fall_that_is_large_both_ways_looks_unfinished(values, is_warned):
     table = pd.DataFrame({"Month": pd.date_range("2022", periods=36, freq="MS"), "Profit": values})
     assert ("not yet over" in text_of(predicting(table))) == is_warned
+
+
+def test_many_years_of_months_are_one_series_and_not_twelve():
+    dates = pd.date_range("2000", periods=180, freq="MS")
+    app = predicting(
+        pd.DataFrame({"Year": dates.year, "Month": dates.strftime("%b"), "y": np.arange(180) ** 0.5})
+    )
+    assert "“Year” and “Month” must be read as dates" in text_of(app)

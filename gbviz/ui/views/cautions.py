@@ -6,7 +6,8 @@ import numpy as np
 import streamlit as st
 
 from gbviz.analysis.run import Run
-from gbviz.present.caveats import about_unfinished, giveaways, stray_rows, unfinished_rows
+from gbviz.analysis.suspects import giveaways, stray_rows, unfinished_rows
+from gbviz.present.caveats import about_unfinished
 from gbviz.present.tasks import task_of
 from gbviz.present.words import count, listed
 from gbviz.ui.cache import remember

@@ -1,0 +1,52 @@
+"""Columns and rows that may make a run mislead."""
+
+import numpy as np
+import pandas as pd
+
+from gbviz.analysis.run import Run
+from gbviz.modelling.defaults import strays
+from gbviz.modelling.entities import fixes_target
+from gbviz.modelling.features import Feature
+from gbviz.modelling.roles import gives_target_away
+
+SHARP_FALL = 0.25
+UNLIKE_ANY = 1.5  # times the sharpest earlier fall
+
+
+def giveaways(run: Run) -> list[str]:
+    """The features from which the target can all but be read."""
+    data, y = run.data, run.problem.y[run.model.focus]
+
+    def is_looked_up(feature: Feature, x: np.ndarray) -> bool:
+        return feature.is_category and not data.grouped_by and fixes_target(pd.Series(x), pd.Series(y))
+
+    date = data.series.date if data.series and data.tests_later_rows else None  # it is tested on new ones
+    return [
+        feature.name
+        for j, (feature, x) in enumerate(zip(data.features, data.encoded, strict=True))
+        if j != date and len(data.features) > 1 and (gives_target_away(x, y) or is_looked_up(feature, x))
+    ]
+
+
+def stray_rows(run: Run) -> np.ndarray:
+    """The table's rows whose target is far from all the others."""
+    return (
+        np.empty(0, int)
+        if run.model.family.for_classes
+        else np.unique(run.data.positions[strays(run.problem.y[0])])
+    )
+
+
+def unfinished_rows(run: Run) -> np.ndarray:
+    """The table's rows of a series' last date, if it falls as no date before it has."""
+    data, series = run.data, run.data.series
+    if series is None or run.model.family.for_classes or run.problem.y.min() < 0:
+        return np.empty(0, int)
+    stamps = data.encoded[series.date]
+    levels = pd.Series(run.problem.y[0]).groupby(stamps).mean().to_numpy().clip(1e-100)
+    falls = -np.diff(
+        [levels, np.log(levels)]
+    )  # near 0 any fall is a large share, and far from it a large amount
+    is_unlike = (falls[:, -1] > UNLIKE_ANY * falls[:, :-1].max(axis=1)).all()
+    is_sharp = is_unlike and levels[-1] < (1 - SHARP_FALL) * levels[-2]
+    return np.unique(data.positions[is_sharp & (stamps == series.dates[-1])])
