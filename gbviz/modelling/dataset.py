@@ -115,7 +115,7 @@ def make_dataset(columns: Columns, values: np.ndarray, rows: Observations, setti
         column.cat.codes.to_numpy(float) if kind_of(column) == "category" else as_numbers(column)
         for column in typed.values()
     ]
-    units, size = find_copies([*raw, values], weights)
+    units, size = find_copies([*raw, values], weights, are_counts=not np.diff(positions).all())
     weights = weights * (size / weights.sum())
     features, encoded = _encode(typed, columns.formats, np.ones(len(values), bool), weights)
     series = find_series(features, encoded)

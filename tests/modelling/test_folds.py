@@ -125,3 +125,15 @@ def test_the_last_of_two_overlapping_fits_lets_go_of_blas():
         assert blas_threads() == {1}
         second.close()
         assert blas_threads() == {2}
+
+
+def test_look_alikes_do_not_chain_groups_together():
+    random = np.random.default_rng(0)
+    table = pd.DataFrame(
+        {
+            name: random.integers(0, top, 3000)
+            for name, top in {"Age": 60, "Tenure": 120, "Plan": 3, "y": 2}.items()
+        }
+    )
+    data = Training(table.assign(Branch=np.arange(3000) % 15), "y", groups="Branch", rounds=0).data
+    assert [fold.test.sum() for fold in data.folds] == [600] * 5

@@ -6,6 +6,7 @@ from sklearn.ensemble import GradientBoostingRegressor
 import gbviz
 from gbviz.boosting.families import FAMILIES
 from gbviz.boosting.lineup import LEARNERS
+from gbviz.modelling.training import Training
 
 COUNTS = np.random.default_rng(0).integers(0, 4, 300)
 
@@ -55,3 +56,14 @@ def test_survey_weights_do_not_pass_for_more_rows(mixed, options_for):
 def test_bad_weights_get_a_message(mixed, weights, message):
     with pytest.raises(gbviz.InputError, match=message):
         gbviz.fit(mixed.assign(w=weights), "Amount", weights="w")
+
+
+@pytest.mark.parametrize("whole", [True, False])
+def test_nor_do_they_on_a_table_of_few_values(whole):
+    random = np.random.default_rng(0)
+    table = pd.DataFrame(
+        {name: random.integers(0, top, 1000) for name, top in {"a": 2, "b": 4, "Age": 60, "y": 2}.items()}
+    )
+    weights = random.uniform(750, 2250, 1000).round(0 if whole else 2)
+    size = Training(table.assign(w=weights), "y", weights="w", rounds=0).problem.size
+    assert size == pytest.approx(weights.sum() ** 2 / (weights @ weights), rel=0.02)
