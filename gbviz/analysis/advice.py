@@ -70,6 +70,9 @@ def lead(ours: Assessment, theirs: Assessment) -> Lead | None:
         )
     gap, _, by_chance = ours.at.mean_and_error(other - mine, ours.rows[at_ours])
     share = float(gap / (np.average(other, weights=ours.weights[at_ours]) or 1))
+    better, worse = (ours, theirs) if gap > 0 else (theirs, ours)
+    if a.settings.loss != b.settings.loss and better.lacks_skill and not worse.lacks_skill:
+        return None  # where most rows are 0, guessing 0 has the smallest misses
     is_sure = abs(gap) > by_chance
     if is_sure and ours.data.tests_later_rows:  # neighbours in time miss together, so they tell less
         errors = np.full((2, len(ours.rows)), np.nan)

@@ -10,6 +10,7 @@ import pandas as pd
 from pandas.api.types import is_list_like
 
 from gbviz import limits
+from gbviz.boosting.compiling import interruptible
 from gbviz.boosting.families import FAMILIES
 from gbviz.boosting.families.family import UnsuitedTarget
 from gbviz.boosting.loop import Booster, Round
@@ -46,7 +47,7 @@ def fit(
     **options: Any,
 ) -> Model:
     """Boost `target` on `features`. docs/api.md lists the options."""
-    with one_blas_thread:
+    with one_blas_thread, interruptible():
         training = Training(table, target, features, loss, positive, **options)
         deque(training.judge(), 0)
     return training.model

@@ -42,11 +42,12 @@ def _sentence(drivers: Drivers, finding: Finding, writer: ConditionWriter, task:
     names = [writer.name(one)[0] for one in inputs]
     if isinstance(found, Contrast):
         text = _two_averages(found, finding.output, writer, task)
+        way = f"{task.modelled} {'higher' if found.effect_is_higher else 'lower'}"
         if not found.is_clear:
-            way = "higher" if found.effect_is_higher else "lower"
-            text += f" That could be chance. With the other features held equal, the model finds it {way}."
+            text += f" That could be chance. With the other features held equal, the model finds {way}."
         elif found.effect_is_higher != (found.inside > found.outside):
-            text += " With the other features held equal, the model finds the opposite."
+            way = "the opposite" if task.modelled == "it" else way
+            text += f" With the other features held equal, the model finds {way}."
         twins = twins_note(drivers, inputs[0].source)
         return f"{text} {twins}".strip()
     inside, outside = told_apart(task.amount, found.within.inside, found.within.outside)
@@ -80,4 +81,8 @@ def noise_note(drivers: Drivers) -> str:
     # A column can go with the target and still add nothing, so the note must not call it unrelated.
     beyond = " to the other features" if len(names) < len(drivers.model.features) else ""
     adds = f"{listed(names, 6)} {'adds' if len(names) == 1 else 'add'}{beyond}"
-    return f"What {adds} cannot be told from noise. That does not rule out an effect."
+    note = f"What {adds} cannot be told from noise. That does not rule out an effect."
+    inputs = zip(drivers.data.inputs, drivers.run.problem.columns, strict=True)
+    if held := [one.name for one, column in inputs if column.direction and one.name in names]:
+        note += f" {listed(held)} may move the model one way only, so an effect the other way would not show."
+    return note

@@ -102,8 +102,11 @@ def score_table(result: Assessment, threshold: float = 0.5) -> tuple[list[str], 
     has_last_year = _has_last_year(result) and result.beside_last_year(measures.mean_absolute)[2] == len(
         result.rows
     )
-    for name, meaning, measure, spell in task.yardsticks(threshold):
-        score = result.score(measure)
+    # Under a low threshold one guess would call every row, which would flatter the model.
+    for (name, meaning, measure, spell), plain in zip(
+        task.yardsticks(threshold), task.yardsticks(0.5), strict=True
+    ):
+        score = result.score(measure)._replace(guess=result.value(plain.measure)[1])
         values = [*score, *([result.beside_last_year(measure)[1]] if has_last_year else [])]
         value, low, high, *others = (spell(value) if np.isfinite(value) else "–" for value in values)
         rows.append([f"{meaning} ({name})", value, f"{low} to {high}" if low != high else "–", *others])

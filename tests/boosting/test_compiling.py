@@ -1,10 +1,12 @@
 import os
+import signal
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 
+import gbviz
 from gbviz.boosting import compiling
 
 # Three files of kernels and two of constants, each used by the one before.
@@ -60,3 +62,15 @@ def test_kernels_run_with_nowhere_to_cache_them(package):
     (blocked := package / "__pycache__").touch()
     assert run(package, HOME=str(blocked), XDG_CACHE_HOME=str(blocked)) == (111, False)
     assert not list(package.parent.rglob("*.nbi"))
+
+
+def test_an_interrupted_fit_raises_the_interrupt(mixed, options_for):
+    gbviz.fit(mixed, **options_for(learner="tree", rounds=2))
+    before = signal.signal(signal.SIGVTALRM, signal.default_int_handler)
+    try:
+        for delay in range(10):
+            with pytest.raises(KeyboardInterrupt):
+                signal.setitimer(signal.ITIMER_VIRTUAL, 0.05 + delay / 300)
+                gbviz.fit(mixed, **options_for(learner="tree", depth=6, rounds=10_000, validation=0))
+    finally:
+        signal.signal(signal.SIGVTALRM, before)

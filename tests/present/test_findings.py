@@ -263,3 +263,19 @@ def test_the_best_of_three_arms_is_named():
     table = pd.DataFrame({"Variant": np.repeat(list("ABC"), 2000), "Converted": 1 * converted})
     drivers = Drivers(assessed(table, "Converted", rounds=30))
     assert "Variant is B (2,000 rows)" in " ".join([*finding_sentences(drivers), plain_gap_sentence(drivers)])
+
+
+def test_a_constraint_that_may_hide_an_effect_is_named():
+    table = pd.DataFrame(np.random.default_rng(0).normal(size=(400, 3)), columns=["Price", "Ads", "y"])
+    table["y"] += 2 * table.Ads - 3 * table.Price
+    assert "Price may move the model one way only" in noise_note(
+        Drivers(assessed(table, "y", monotone={"Price": "up"}))
+    )
+
+
+def test_a_percentile_may_go_against_the_mean():
+    random, is_wild = np.random.default_rng(0), np.arange(2000) % 3 == 0
+    days = np.where(is_wild, random.normal(10.5, 4, 2000), random.normal(11.5, 1, 2000))
+    table = pd.DataFrame({"Carrier": np.where(is_wild, "Wild", "Calm"), "Days": days})
+    [said] = finding_sentences(Drivers(assessed(table, "Days", loss="quantile", quantile=0.9)))
+    assert said.endswith("the model finds the 90th percentile higher.")

@@ -164,3 +164,32 @@ def test_a_year_is_written_without_a_comma():
     table = rows(0).assign(y=lambda t: (1970 + 20 * t.y).round())
     for name, text in (("Year built", "1971"), ("Rent per year", "1,971"), ("Price", "1,971")):
         assert task_of(assessed(table.rename(columns={"y": name}), name, rounds=1).model).amount(1971) == text
+
+
+def test_guessing_nothing_is_not_ranked_above_a_model_of_the_mean():
+    random = np.random.default_rng(0)
+    table = pd.DataFrame({"Age": random.uniform(18, 80, 2000)})
+    table["y"] = (random.random(2000) < np.where(table.Age < 30, 0.4, 0.03)) * random.uniform(500, 900, 2000)
+    runs = [assessed(table, "y", loss=loss, rounds=40) for loss in ("poisson", "absolute")]
+    assert "not ranked" in verdict.better_run(runs)
+
+
+@pytest.mark.parametrize(
+    ("level", "name"), [(0.95, "95th"), (0.01, "1st"), (0.12, "12th"), (0.975, "97.5th")]
+)
+def test_a_percentile_is_named(level, name):
+    model = assessed(rows(0), "y", loss="quantile", quantile=level, rounds=1).model
+    assert task_of(model).prediction_name == f"Predicted {name} percentile of y"
+
+
+def test_a_low_threshold_leaves_one_guess_its_accuracy():
+    table = rows(0).assign(y=lambda t: np.where(t.y > 0.8, "yes", "no"))
+    accuracy = verdict.score_table(assessed(table, "y"), 0.05)[1][0]
+    assert float(accuracy[-1].rstrip("%")) == pytest.approx(100 * (table.y == "no").mean(), abs=0.06)
+
+
+def test_beside_one_usual_class_the_others_are_what_counts():
+    table = rows(0, 2000)
+    table["y"] = np.select([table.a > 1.9, table.a > 1.5], ["Default", "Late"], "Current")
+    said = verdict.in_practice(assessed(table, "y", rounds=40))
+    assert said == "The 10% of rows least likely to be “Current” hold 100% of those that are not."

@@ -80,7 +80,8 @@ class Classes(Task):
         return "Ranking: 0.5 is a coin, 1 is perfect"
 
     def in_practice(self, result: Assessment, threshold: float) -> str:
-        ours, guess = told_apart(self.amount, *result.value(partial(measures.accuracy, threshold=threshold)))
+        accuracy = result.value(partial(measures.accuracy, threshold=threshold))[0]
+        ours, guess = told_apart(self.amount, accuracy, result.value(measures.accuracy)[1])
         return f"It calls {ours} of rows correctly, against {guess}."
 
     def score_panels(self, result: Assessment, aggregated: bool = False) -> list[Panel]:

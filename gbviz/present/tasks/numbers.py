@@ -20,6 +20,7 @@ from gbviz.present.words import in_unit, number, percent, score, signed, told_ap
 from gbviz.tables.periods import are_years, is_named_as_year
 
 LOW, HIGH = (f"{end} of {COVERAGE:.0%} range" for end in ("Low", "High"))
+ENDINGS = {"1": "st", "2": "nd", "3": "rd"}
 
 
 class Number(Task):
@@ -130,7 +131,7 @@ class Number(Task):
 
     def columns(self, predictions: Predictions, m: int) -> list[PredictionColumn]:
         unit = f" in {self.unit}" if self.unit and self.name == self.target.name else ""  # the cells had it
-        names = f"{self.target.prediction_name}{unit} (round {m})", LOW, HIGH
+        names = f"{self.prediction_name}{unit} (round {m})", LOW, HIGH
         values = predictions.predicted, *(predictions.bounds or ())
         parts = zip(names, ("Predicted", "Likely from", "Likely to"), values, strict=False)
         return [PredictionColumn(*part, "number") for part in parts]
@@ -201,6 +202,22 @@ class Percentile(Number):
     @property
     def level(self) -> float:
         return self.model.settings.quantile
+
+    @property
+    def modelled(self) -> str:
+        rank = number(100 * self.level)
+        ending = "th" if "." in rank or rank in ("11", "12", "13") else ENDINGS.get(rank[-1], "th")
+        return f"the {rank}{ending} percentile"
+
+    @property
+    def prediction_name(self) -> str:
+        return f"Predicted {self.modelled.removeprefix('the ')} of {self.target.name}"
+
+    @property
+    def effects_legend(self) -> str:
+        return (
+            f"how far {self.modelled} of {self.name} moves from its baseline of {self.amount(self.base[0])}"
+        )
 
     @property
     def question(self) -> str:

@@ -4,6 +4,8 @@ from typing import Any
 
 import numpy as np
 
+from gbviz.analysis import measures
+from gbviz.analysis.assessment import Assessment
 from gbviz.analysis.predictions import Predictions
 from gbviz.present.effect_scales import Chance, EffectScale
 from gbviz.present.ranges import jitter
@@ -76,6 +78,17 @@ class SeveralClasses(Classes):
     @property
     def ranking_meaning(self) -> str:
         return f"Ranking of “{self.target.positive}”: 0.5 is a coin"
+
+    def in_practice(self, result: Assessment, threshold: float) -> str:
+        usual = self._commonest_first[0]
+        if self.base[usual] <= 0.7:
+            return super().in_practice(result, threshold)
+        # Calling every row the usual class would be accurate too.
+        found = measures.gains(
+            1 - result.actual[usual], -result.predicted[usual], result.weights, np.array([0.1])
+        )
+        label, share = self.labels[usual], percent(found[0])
+        return f"The 10% of rows least likely to be “{label}” hold {share} of those that are not."
 
     @property
     def explained(self) -> list[Output]:

@@ -119,6 +119,15 @@ class Task(ABC):
         """What is predicted, as in "moves the chance of “yes”"."""
 
     @property
+    def prediction_name(self) -> str:
+        return self.target.prediction_name
+
+    @property
+    def modelled(self) -> str:
+        """After a sentence about an average, as in "the model finds it higher"."""
+        return "it"
+
+    @property
     def prediction(self) -> str:
         """As in "raises the prediction"."""
         return "the prediction"
@@ -221,7 +230,7 @@ class Task(ABC):
     def columns(self, predictions: Predictions, m: int) -> list[PredictionColumn]: ...
 
     def waterfall_axis(self, limits: Limits) -> dict[str, Any]:
-        return axis(self.target.prediction_name, limits, zeroline=False)
+        return axis(self.prediction_name, limits, zeroline=False)
 
     @abstractmethod
     def limits(self, actual: np.ndarray, predicted: np.ndarray) -> Limits:

@@ -101,7 +101,7 @@ def _outcome(drivers: Drivers, row: int, before: np.ndarray, after: np.ndarray, 
         likely = f", likely {task.amount(low, digits)} to {task.amount(high, digits)}"
         if low == high != now[0]:  # as for claims, most of which are 0
             likely = f" on average, though most likely {task.amount(low, digits)}"
-    digits, name = min(digits, 8), model.target.prediction_name
+    digits, name = min(digits, 8), task.prediction_name
     if is_changed:
         amounts = task.amount(was[0], digits), task.amount(now[0], digits)
         return (

@@ -14,6 +14,7 @@ from gbviz.modelling.spec import File, Setup, Spec
 from gbviz.present.new_rows import new_rows, read_like_training
 from gbviz.present.predictions import Listing, find_identifier, provenance
 from gbviz.present.rounds import error_panel
+from gbviz.present.tasks import task_of
 from gbviz.present.verdict import NO_SKILL
 from gbviz.present.words import listed
 from gbviz.tables.read import Reading
@@ -76,7 +77,7 @@ def draw(state: State, run: Run, m: int) -> None:
 
 
 def _heading(source: Source) -> str:
-    return f"{source.model.target.prediction_name}, from {source.name} at round {source.m:,}."
+    return f"{task_of(source.model).prediction_name}, from {source.name} at round {source.m:,}."
 
 
 def _identifier(reading: Reading, model: Model, known: str | None = None) -> str | None:
