@@ -47,5 +47,5 @@ def join_groups(copies: np.ndarray, groups: pd.Series) -> np.ndarray:
     joined, apart = (
         pd.factorize(one)[0] for one in (labels[copies], np.where(codes >= 0, -1 - codes, copies))
     )
-    is_chained = np.bincount(joined).max() > max(np.bincount(apart).max(), LONGEST_CHAIN * len(codes))
-    return apart if is_chained else joined
+    longest, largest = (int(np.bincount(units).max()) for units in (joined, apart))
+    return apart if longest > max(largest, LONGEST_CHAIN * len(codes)) else joined
