@@ -14,7 +14,6 @@ from gbviz.modelling.features import Feature
 from gbviz.present.rounds import RUN_LETTERS
 from gbviz.present.tasks import task_of
 from gbviz.present.words import count, listed, number, percent, told_apart
-from gbviz.tables.periods import are_years
 
 NO_SKILL = (
     "There is no evidence that this model beats one guess for all, so what it shows may be noise. "
@@ -159,7 +158,7 @@ def how_tested(result: Assessment) -> list[str]:
 
 def _tells_time(feature: Feature) -> bool:
     return feature.is_date or (
-        feature.name.lower().endswith("year") and are_years(np.array([feature.low, feature.high]))
+        feature.name.lower().endswith("year") and 1500 < feature.low < feature.high < 2200
     )
 
 
