@@ -175,10 +175,9 @@ class Drivers:
         return sorted(found, key=lambda finding: self.terms.index(finding.term))
 
     @cached_property
-    def plain_gap(self) -> Finding | None:
+    def plain_gap(self) -> Contrast | None:
         """Where nothing predicts, the arms of a trial may still differ by more than chance."""
-        found = None if any(driver.is_real for driver in self.ranked) else gap_between_arms(self.run)
-        return found and Finding((found.condition.j,), self.model.focus, found)
+        return None if any(driver.is_real for driver in self.ranked) else gap_between_arms(self.run)
 
     def _finding(self, term: Term) -> Finding | None:
         x, inputs = self.run.trained.x[list(term)], [self.data.inputs[j] for j in term]

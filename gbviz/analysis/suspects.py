@@ -44,9 +44,8 @@ def unfinished_rows(run: Run) -> np.ndarray:
         return np.empty(0, int)
     stamps = data.encoded[series.date]
     levels = pd.Series(run.problem.y[0]).groupby(stamps).mean().to_numpy().clip(1e-100)
-    falls = -np.diff(
-        [levels, np.log(levels)]
-    )  # near 0 any fall is a large share, and far from it a large amount
+    # Near 0 any fall is a large share, and far from it a large amount, so it must stand out as both.
+    falls = -np.diff([levels, np.log(levels)])
     is_unlike = (falls[:, -1] > UNLIKE_ANY * falls[:, :-1].max(axis=1)).all()
     is_sharp = is_unlike and levels[-1] < (1 - SHARP_FALL) * levels[-2]
     return np.unique(data.positions[is_sharp & (stamps == series.dates[-1])])

@@ -101,20 +101,23 @@ class AtRound:
         # A wild row that both miss alike leaves the size of the gain in doubt, but not that there is one.
         surely = min(surely, self.mean_and_error((guess - ours) / base, rows, units)[2])
         pulls = self._pulls(self._y, self.baseline_scores, self.scores)
-        beats = gain > surely or (gain > error and self._is_signal(pulls, rows))
-        return Verdict(float(gain), error, bool(self.m > 0 and beats))
+        return Verdict(float(gain), error, self.m > 0 and self._is_real(gain, error, surely, pulls, rows))
 
     def _pulls(self, y: np.ndarray, without: np.ndarray, f: np.ndarray) -> np.ndarray:
         """(rows,) how far the residuals of a poorer score point the way that f differs from it."""
         return np.sum(self._model.family.gradient(y, np.ascontiguousarray(without)) * (f - without), axis=0)
 
-    def _is_signal(self, pulls: np.ndarray, rows: np.ndarray) -> bool:
-        """Clark and West's test. A fall in error alone needs twice the evidence that a plain A/B test does.
+    def _is_real(self, fall: float, error: float, surely: float, pulls: np.ndarray, rows: np.ndarray) -> bool:
+        """A fall in error alone needs twice the evidence that an A/B test does, so Clark and West's helps.
 
         A forecast gets no such help, since a trend often points the right way and still overshoots.
         """
-        mean, _, surely = self.mean_and_error(pulls, rows)
-        return not self._data.tests_later_rows and mean > SHARED_ROWS * surely
+        if fall > surely:
+            return True
+        if self._data.tests_later_rows or not fall > error:
+            return False
+        mean, _, by_chance = self.mean_and_error(pulls, rows)
+        return mean > SHARED_ROWS * by_chance
 
     @cached_property
     def importance(self) -> Importance | None:
@@ -166,8 +169,8 @@ class AtRound:
         means, errors, surely = np.array(
             [self.mean_and_error(own / base, rows, units) for own in np.hstack(rises)]
         ).T
-        are_signals = np.array([self._is_signal(own, rows) for own in np.hstack(pulls)])
-        return Importance(means, errors, (means > surely) | ((means > errors) & are_signals))
+        tests = zip(means, errors, surely, np.hstack(pulls), strict=True)
+        return Importance(means, errors, np.array([self._is_real(*test, rows) for test in tests]))
 
     def mean_and_error(
         self, values: np.ndarray, rows: np.ndarray, units: np.ndarray | None = None

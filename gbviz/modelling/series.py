@@ -95,9 +95,8 @@ def _mark_quarters(dates: np.ndarray) -> bool:
 def _is_regular(dates: np.ndarray) -> bool:
     """Weekends, holidays and a few missing dates may leave gaps."""
     gaps = np.diff(dates)
-    leeway = (
-        0.26 if 12 * DAY < np.median(gaps) < 40 * DAY else 0.15
-    )  # as for the 1st and 15th, or first Mondays
+    is_by_calendar = 12 * DAY < np.median(gaps) < 40 * DAY  # as for the 1st and 15th, or first Mondays
+    leeway = 0.26 if is_by_calendar else 0.15
     return bool(np.mean(np.abs(gaps / np.median(gaps) - 1) < leeway) >= 0.7)
 
 

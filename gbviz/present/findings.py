@@ -20,12 +20,9 @@ def finding_sentences(drivers: Drivers) -> list[str]:
 
 
 def plain_gap_sentence(drivers: Drivers) -> str:
-    if not (finding := drivers.plain_gap):
+    if not (gap := drivers.plain_gap):
         return ""
-    assert isinstance(finding.contrast, Contrast)
-    text = _two_averages(
-        finding.contrast, finding.output, ConditionWriter(drivers.run), task_of(drivers.model)
-    )
+    text = _two_averages(gap, drivers.model.focus, ConditionWriter(drivers.run), task_of(drivers.model))
     return f"{text} That is more than chance would give, but too little to help much with single rows."
 
 
@@ -75,7 +72,7 @@ def noise_note(drivers: Drivers) -> str:
         drivers.model.features[j] for driver in drivers.ranked if not driver.is_real for j in driver.features
     ]
     if gap := drivers.plain_gap:
-        names.remove(drivers.model.features[drivers.sources(gap.term)[0]])
+        names.remove(drivers.model.features[drivers.data.inputs[gap.condition.j].source])
     if not names or not drivers.assessment.is_tested:
         return ""
     # A column can go with the target and still add nothing, so the note must not call it unrelated.

@@ -62,15 +62,11 @@ def new_rows(model: Model, reading: Reading) -> NewRows:
     columns = zip(
         model.columns, *(find_columns(part, model.features) for part in (reading.table, cells)), strict=True
     )
-    encoded = np.array(
-        [feature.encode(text if feature.is_category else typed) for feature, typed, text in columns]
-    )
-    encoded[:, reading.fillers] = np.nan
-    for feature, text, values in zip(
-        model.columns, find_columns(cells, model.features), encoded, strict=True
-    ):
+    encoded = np.empty((len(model.columns), len(cells)))
+    for j, (feature, typed, text) in enumerate(columns):
+        encoded[j] = np.where(reading.fillers, np.nan, feature.encode(text if feature.is_category else typed))
         if feature.is_date:
-            check_kind(feature, text[~reading.fillers & (text != "")], values)
+            check_kind(feature, text[~reading.fillers & (text != "")], encoded[j])
     notes = [
         note for j, values in enumerate(encoded[:, ~reading.fillers]) for note in _novelties(model, j, values)
     ]

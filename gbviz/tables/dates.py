@@ -30,7 +30,7 @@ _MONTH_NAMES = (
     "november novembre noviembre novembro",
     "december décembre dezember diciembre dezembro dicembre",
 )
-MONTHS = {
+MONTH_NUMBERS = {
     spelling: month
     for month, names in enumerate(_MONTH_NAMES, 1)
     for name in (*names.split(), str(month), f"{month:02}")
@@ -79,7 +79,7 @@ _COMPILED = {spelling: re.compile(_WEEKDAY + spelling) for spelling in _SPELLING
 def looks_like_date(cell: str) -> bool:
     found = (pattern.fullmatch(cell.lower()) for pattern in _COMPILED.values())
     months = (parts.groupdict().get("month", "1") for parts in found if parts)
-    return any(month.isdigit() or month in MONTHS for month in months)
+    return any(month.isdigit() or month in MONTH_NUMBERS for month in months)
 
 
 def read_dates(distinct: Distinct, told_day_first: bool | None) -> Parsed:
@@ -192,7 +192,9 @@ def _parts(found: pa.StructArray) -> tuple[np.ndarray, np.ndarray, np.ndarray, n
     month, day = number("quarter", 1) * 3 - 2, number("day", 1)
     if "month" in parts:
         names = parts["month"].dictionary_encode()
-        month = np.array([MONTHS.get(name, np.nan) for name in names.dictionary.to_pylist()])[names.indices]
+        month = np.array([MONTH_NUMBERS.get(name, np.nan) for name in names.dictionary.to_pylist()])[
+            names.indices
+        ]
     possible = (hour <= 24) & (minute < 60) & (second < 61)
     for half in (parts[name] for name in ("half", "early_half") if name in parts):
         hour = np.where(contains(half, "."), hour % 12 + np.where(contains(half, "[p후下後]"), 12, 0), hour)

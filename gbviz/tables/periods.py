@@ -6,12 +6,13 @@ from collections.abc import Callable, Mapping
 import numpy as np
 import pandas as pd
 
-from gbviz.tables.dates import MONTHS, dates_from_numbers
+from gbviz.tables.dates import MONTH_NUMBERS, dates_from_numbers
 from gbviz.tables.formats import ColumnFormat
 from gbviz.tables.labels import label_key, label_text
 from gbviz.tables.notes import quoted
 from gbviz.tables.parsed import Parsed
 
+NEARLY_ALL = 0.95
 _YEAR = re.compile(r"(?i)(?:year|jahr|(?<![a-z])(?:yr|fy|année|año|ano|anno))(?![a-z])|年")
 _FISCAL = re.compile(r"(?i)fiscal|financial|school|academic|geschäfts|(?<![a-z])(?:fy|tax)(?![a-z])")
 _MONTH = re.compile(r"(?i)month|monat|(?<![a-z])(?:mon|mth|mois|mes|mês|mese)(?![a-z])|月")
@@ -41,10 +42,13 @@ def year_column(columns: Mapping[str, pd.Series]) -> str | None:
     return min(found, key=len, default=None)
 
 
-def dated_by_years(
-    columns: Mapping[str, Parsed], wanted: list[str], as_found: Callable[[str], Parsed]
-) -> dict[str, Parsed]:
-    """Those of the columns `wanted` as dates that hold bare months or quarters."""
+def dated_by_years(columns: Mapping[str, Parsed], as_found: Callable[[str], Parsed]) -> dict[str, Parsed]:
+    """Of the columns that were to be dates but gave hardly any, those that hold bare months or quarters."""
+    wanted = [
+        name
+        for name, column in columns.items()
+        if column.format.kind == "date" and pd.isna(column.values).sum() > NEARLY_ALL * len(column.values)
+    ]
     years = {
         name: pd.Series(columns[name].values, name=name)
         for name in columns
@@ -67,7 +71,7 @@ def joined_dates(years: pd.Series, name: str, periods: pd.Series) -> np.ndarray 
     codes, labels = pd.factorize(periods)
     months = np.array([*(_month(name, label_key(label_text(label))) for label in labels[:100]), np.nan])
     months = months[codes.clip(max=len(months) - 1)]
-    if not np.isfinite(months).sum() > 0.95 * periods.count():
+    if not np.isfinite(months).sum() > NEARLY_ALL * periods.count():
         return None
     if _are_fiscal(years, months):  # in which calendar year a month falls, the file does not say
         return None
@@ -86,4 +90,8 @@ def _are_fiscal(years: pd.Series, months: np.ndarray) -> bool:
 def _month(name: str, label: str) -> float:
     if (quarter := re.fullmatch(r"(q ?)?([1-4])", label)) and (quarter[1] or _QUARTER.search(name)):
         return 3 * int(quarter[2]) - 2
-    return np.nan if label.isdigit() and not _MONTH.search(name) else MONTHS.get(label.rstrip("."), np.nan)
+    return (
+        np.nan
+        if label.isdigit() and not _MONTH.search(name)
+        else MONTH_NUMBERS.get(label.rstrip("."), np.nan)
+    )

@@ -200,8 +200,7 @@ def _typed(
         return parsed
 
     first = {name: first_reading(name, format) for name, format in told.items()}
-    wanted = [name for name, format in told.items() if format.kind == "date"]
-    first |= dated_by_years(first, wanted, lambda name: parse(name, ColumnFormat()))
+    first |= dated_by_years(first, lambda name: parse(name, ColumnFormat()))
     return settle(first, told, found.separator, parse)
 
 

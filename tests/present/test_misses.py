@@ -8,7 +8,7 @@ from tests.present.results import assessed
 
 def misses_of(table, above=""):
     reading = read((above + table.to_csv(index=False)).encode())
-    return worst_misses(assessed(reading.table, "y", loss="squared"), reading)
+    return worst_misses(assessed(reading.table, "y", reading.rows, loss="squared"))
 
 
 def test_planted_slips_lead_under_their_names_or_their_rows_in_the_file():

@@ -19,7 +19,6 @@ from gbviz.ui.cache import remember
 from gbviz.ui.fitting import rivals_of, run_of
 from gbviz.ui.place import Place
 from gbviz.ui.state import State
-from gbviz.ui.table import table_of
 from gbviz.ui.text import grid, say
 from gbviz.ui.views.results import assessment_of
 from gbviz.ui.widgets import bound, setter
@@ -56,9 +55,8 @@ def draw(state: State, run: Run, m: int) -> None:
         if task.labels:
             grid(*verdict.confusion_table(result, threshold))
         if task.lists_misses:
-            reading = table_of(state.setup).reading
             say("The worst misses", "heading")
-            grid(*remember("misses", key, lambda: worst_misses(result, reading)))
+            grid(*remember("misses", key, lambda: worst_misses(result)))
     with right:
 
         def panels() -> list[Panel]:
