@@ -31,3 +31,12 @@ def test_every_view_numbers_rows_as_the_file_does():
     for typed, row in ((5, 5), (6, 7), (6, 5), (43, 43)):
         next(one for one in app.number_input if one.label == "Row in file").set_value(typed).run()
         assert f"The actual value is {row}." in text_of(app)
+
+
+def test_a_trials_gap_has_its_chart_though_the_model_shows_no_skill():
+    rows = [f"{arm},{int(k < wins)}" for arm, wins in (("A", 120), ("B", 162)) for k in range(1000)]
+    app = upload(start(), "\n".join(["Variant,Converted", *rows]).encode())
+    state_of(app).set(rounds=30)
+    state_of(app).place.view = "Explain"
+    assert "more than chance would give" in text_of(app.run())
+    assert "'title': 'Variant'" in str(dashboards_of(app))

@@ -64,6 +64,8 @@ def _effects(state: State, drivers: Drivers) -> None:
             say(OBSERVED, "muted")
         return
     real = drivers.main_terms
+    if (arms := drivers.plain_gap) and drivers.strength(term := (arms.condition.j,)):
+        real = [term]
     _tiles(drivers, real, "effects")
     if len(real) < len(drivers.terms) and _wants_the_rest(drivers):
         _tiles(drivers, [term for term in drivers.terms if term not in real], "other effects")
