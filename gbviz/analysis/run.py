@@ -13,6 +13,7 @@ from gbviz.analysis.regions import Region, Regions
 from gbviz.boosting.kernels import weighted_products
 from gbviz.boosting.loop import Round
 from gbviz.boosting.problem import Term
+from gbviz.errors import RowError
 from gbviz.examples.toys import Truth
 from gbviz.modelling.evidence import Evidence
 from gbviz.modelling.training import Training
@@ -38,7 +39,11 @@ class Run:
         self.file_rows = np.arange(1, len(table) + 1) if file_rows is None else file_rows
         self.id = uuid.uuid4().hex
         self.table, self.truth = table, truth
-        self.training = Training(table, **options)
+        try:
+            self.training = Training(table, **options)
+        except RowError as error:
+            before, row, after = error.args
+            raise RowError(before, self.file_rows[row - 1], after) from None
         self.model, self.data, self.problem = self.training.model, self.training.data, self.training.problem
         self.trained = self.training.booster.problem  # the rows that the watched run learns from
         self.moves: list[Move] = []  # rounds 1..M

@@ -38,14 +38,23 @@ def stray_rows(run: Run) -> np.ndarray:
 
 
 def unfinished_rows(run: Run) -> np.ndarray:
-    """The table's rows of a series' last date, if it falls as no date before it has."""
-    data, series = run.data, run.data.series
-    if series is None or run.model.family.for_classes or run.problem.y.min() < 0:
+    """The table's rows of a series' last date, or last dates of 0, if it falls there as it never has."""
+    data, series, y = run.data, run.data.series, run.problem.y[0]
+    if series is None or run.model.family.for_classes or y.min() < 0:
         return np.empty(0, int)
     stamps = data.encoded[series.date]
-    levels = pd.Series(run.problem.y[0]).groupby(stamps).mean().to_numpy().clip(1e-100)
+    start = series.dates[
+        min(np.searchsorted(series.dates, np.nanmax(stamps[y > 0])) + 1, len(series.dates) - 1)
+    ]
+    # Each shop beside its own row before, since the mean of all falls when a large one is missing.
+    rows = pd.DataFrame({"date": stamps, "shop": data.members, "now": y})[stamps <= start].sort_values("date")
+    rows["before"] = rows.groupby("shop").now.shift()
+    levels = rows.dropna().groupby("date")[["before", "now"]].mean().clip(lower=1e-100)
+    if len(levels) < 2 or levels.index[-1] != start:
+        return np.empty(0, int)
+    before, now = levels.to_numpy().T
     # Near 0 any fall is a large share, and far from it a large amount, so it must stand out as both.
-    falls = -np.diff([levels, np.log(levels)])
+    falls = np.array([before - now, np.log(before / now)])
     is_unlike = (falls[:, -1] > UNLIKE_ANY * falls[:, :-1].max(axis=1)).all()
-    is_sharp = is_unlike and levels[-1] < (1 - SHARP_FALL) * levels[-2]
-    return np.unique(data.positions[is_sharp & (stamps == series.dates[-1])])
+    is_sharp = is_unlike and now[-1] < (1 - SHARP_FALL) * before[-1]
+    return np.unique(data.positions[is_sharp & (stamps >= start)])

@@ -18,6 +18,7 @@ class Column:
     period: float = 0.0  # of a cycle, whose values run from 0 up to this and join up
     trend_span: float = 0.0  # of a trend: the shortest time in which it may change course
     direction: tuple[int, ...] = ()  # for each output, 1 if F may only rise with the input, -1 if only fall
+    is_key: bool = False  # whether its levels are separate series
 
 
 class Rows:

@@ -16,6 +16,7 @@ from gbviz.modelling.entities import fingerprint
 from gbviz.modelling.features import Feature, as_numbers, find_columns, kind_of, learn_feature
 from gbviz.modelling.folds import Fold, cross_validation, held_out_share
 from gbviz.modelling.inputs import DAY, Input, expand, make_inputs
+from gbviz.modelling.members import members_of, on_known_members
 from gbviz.modelling.observations import Observations
 from gbviz.modelling.roles import usable_features
 from gbviz.modelling.series import Series, date_parts, find_series
@@ -44,6 +45,7 @@ class Dataset:
     grouped_by: str | None  # the column whose rows share a unit
     total_weight: float  # as it was given
     bounds: Bounds  # of a number to predict
+    idle: int = 0  # how many rows were left out as the zeros of a shop that was not open
 
     @cached_property
     def x(self) -> np.ndarray:
@@ -53,6 +55,20 @@ class Dataset:
     @cached_property
     def table_rows(self) -> int:
         return int(np.count_nonzero(np.diff(self.positions))) + 1
+
+    @cached_property
+    def members(self) -> np.ndarray:
+        """(rows,) for a series, a number for each shop."""
+        assert self.series
+        return members_of(self.series, self.encoded)
+
+    @cached_property
+    def foreseen(self) -> list[int]:
+        """A series' date, and the features that never change within a shop, such as its floor area."""
+        assert self.series
+        firsts = np.unique(self.members, return_index=True)[1][self.members]
+        steady = [j for j, x in enumerate(self.encoded) if np.array_equal(x, x[firsts], equal_nan=True)]
+        return [self.series.date, *steady]
 
     @property
     def is_of_counts(self) -> bool:
@@ -117,8 +133,14 @@ def make_dataset(columns: Columns, values: np.ndarray, rows: Observations, setti
     ]
     units, size = find_copies([*raw, values], weights, are_counts=not np.diff(positions).all())
     weights = weights * (size / weights.sum())
-    features, encoded = _encode(typed, columns.formats, np.ones(len(values), bool), weights)
-    series = find_series(features, encoded)
+    everything = np.ones(len(values), bool)
+    features, encoded = _encode(typed, columns.formats, everything, weights)
+    # A new shop is no rare level: it needs a forecast of its own.
+    hides_shops = any(one.pooled for one in features) and any(one.is_date for one in features)
+    series = find_series(features, np.array(raw) if hides_shops else encoded)
+    keys = series.keys if series else ()
+    if any(features[j].pooled for j in keys):
+        features, encoded = _encode(typed, columns.formats, everything, weights, keys)
     later = settings.holdout == "last" or (
         settings.holdout == "auto" and series is not None and groups is None
     )
@@ -129,10 +151,11 @@ def make_dataset(columns: Columns, values: np.ndarray, rows: Observations, setti
     times = None if not later else encoded[series.date] if series else np.arange(float(len(values)))
 
     if isinstance(settings.validation, str):
-        trained, folds = (
-            np.ones(len(values), bool),
-            cross_validation(values, units, times, bool(series), settings.seed),
-        )
+        trained = everything
+        folds = cross_validation(values, units, times, bool(series), settings.seed)
+        if series and later:
+            members = members_of(series, encoded)
+            folds = [known for fold in folds if (known := on_known_members(fold, members)).test.any()]
     else:
         trained = ~held_out_share(values, units, times, settings.validation, settings.seed)
         folds = [] if trained.all() else [Fold(trained, ~trained)]
@@ -142,7 +165,7 @@ def make_dataset(columns: Columns, values: np.ndarray, rows: Observations, setti
             "Add rows that have a target, or hold out fewer."
         )
     if not trained.all():
-        features, encoded = _encode(typed, columns.formats, trained, weights)
+        features, encoded = _encode(typed, columns.formats, trained, weights, keys)
     parts = [
         date_parts(feature, encoded[j, trained], series is not None and j == series.date)
         if feature.is_date
@@ -168,11 +191,15 @@ def make_dataset(columns: Columns, values: np.ndarray, rows: Observations, setti
 
 
 def _encode(
-    typed: dict[str, pd.Series], formats: dict[str, ColumnFormat], trained: np.ndarray, weights: np.ndarray
+    typed: dict[str, pd.Series],
+    formats: dict[str, ColumnFormat],
+    trained: np.ndarray,
+    weights: np.ndarray,
+    keys: tuple[int, ...] = (),
 ) -> tuple[tuple[Feature, ...], np.ndarray]:
     features, encoded = [], np.empty((len(typed), len(trained)))
     for j, (name, column) in enumerate(typed.items()):
         own = column if trained.all() else column[trained]
-        features.append(learn_feature(name, own, formats[name], weights[trained]))
+        features.append(learn_feature(name, own, formats[name], weights[trained], pools=j not in keys))
         encoded[j] = features[j].encode_typed(column)
     return tuple(features), encoded

@@ -197,7 +197,8 @@ class AtRound:
         stamps, forecasts = data.encoded[data.series.date], []
         for ensemble, fold in zip(evidence.ensembles, data.folds, strict=True):
             ahead = stamps - np.nanmax(stamps[fold.train])
-            rows = np.flatnonzero((ahead > 0) & (ahead <= 2 * np.nanmax(ahead[fold.test])))
+            is_known = fold.test | np.isin(data.members, data.members[fold.train])
+            rows = np.flatnonzero(is_known & (ahead > 0) & (ahead <= 2 * np.nanmax(ahead[fold.test])))
             predicted = family.predict(ensemble.score(self._problem.x[:, rows], self.m))[0]
             forecasts.append([predicted, self._problem.y[0, rows], data.weights[rows], ahead[rows]])
         predicted, actual, weights, ahead = np.hstack(forecasts)

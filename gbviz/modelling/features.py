@@ -14,7 +14,7 @@ from gbviz.boosting.problem import UNSEEN
 from gbviz.errors import InputError
 from gbviz.tables.columns import convert
 from gbviz.tables.formats import ColumnFormat
-from gbviz.tables.labels import label_key, label_text, match_labels
+from gbviz.tables.labels import label_text, match_labels, name_key
 from gbviz.tables.missing import MISSING
 from gbviz.tables.percentages import scale_warning
 
@@ -63,7 +63,9 @@ class Feature:
         return [otherwise if at is None else min(at, len(self.levels) - 1) for at in places]
 
 
-def learn_feature(name: str, column: pd.Series, format: ColumnFormat, weights: np.ndarray) -> Feature:
+def learn_feature(
+    name: str, column: pd.Series, format: ColumnFormat, weights: np.ndarray, pools: bool = True
+) -> Feature:
     """Describe the typed training rows in `column`."""
     format = replace(format, kind=kind_of(column))
     if format.kind != "category":
@@ -76,7 +78,7 @@ def learn_feature(name: str, column: pd.Series, format: ColumnFormat, weights: n
     counts = np.bincount(codes[codes >= 0], weights[codes >= 0], len(labels))
     keep = np.ones(len(labels), bool)
     if len(labels) > MANY_LEVELS:
-        keep = counts >= RARE_ROWS - 1e-9
+        keep = counts >= (RARE_ROWS - 1e-9 if pools else 0)
         keep[np.argsort(-counts, kind="stable")[limits.LEVELS - 1 :]] = False
     pooled = tuple(labels[~keep]) if (~keep).sum() > 1 else ()
     levels = (*labels[keep], f"{len(pooled):,} rare levels") if pooled else tuple(labels)
@@ -97,15 +99,15 @@ def as_numbers(typed: pd.Series) -> np.ndarray:
 
 
 def find_columns(table: pd.DataFrame, names: Sequence[str]) -> list[pd.Series]:
-    """The named columns, whatever their order, letter case or padding."""
+    """The named columns, whatever their order, letter case, spaces or underscores."""
     if not isinstance(table, pd.DataFrame):
         raise InputError("The table must be a pandas DataFrame. Read a file with gbviz.read_table.")
     spelt = [label_text(column) for column in table.columns]
     exact = {name: at for at, name in enumerate(spelt)}
     if len(exact) < len(spelt):
         raise InputError("Two columns have the same name. Rename one, or use gbviz.read_table.")
-    loose = {label_key(name): at for name, at in exact.items()}
-    places = [exact.get(name, loose.get(label_key(name), -1)) for name in map(label_text, names)]
+    loose = {name_key(name): at for name, at in exact.items()}
+    places = [exact.get(name, loose.get(name_key(name), -1)) for name in map(label_text, names)]
     if absent := [f"“{name}”" for name, at in zip(names, places, strict=True) if at < 0]:
         raise InputError(
             f"The table has no column named {', '.join(absent[:20])}. "
@@ -126,7 +128,7 @@ def encode_table(features: Sequence[Feature], table: pd.DataFrame) -> np.ndarray
 
 def check_kind(feature: Feature, column: pd.Series, x: np.ndarray) -> None:
     if _is_of_another_kind(feature, column, x):
-        hint = ", and that a month has its year beside it" if feature.is_date else ""
+        hint = ", and that a week or a month has its year beside it" if feature.is_date else ""
         raise InputError(
             f"“{feature.name}” held a {feature.format.kind} in training, but now has values such as "
             f"“{column.dropna().iloc[0]}”. Check that it is the same column{hint}."

@@ -42,9 +42,11 @@ class Input(Feature):
     source: int = 0  # the feature that it comes from
     part: str | None = None  # which of the PARTS of a date it is
 
-    def column(self, trend_span: float = 0.0, direction: tuple[int, ...] = ()) -> Column:
+    def column(
+        self, trend_span: float = 0.0, direction: tuple[int, ...] = (), is_key: bool = False
+    ) -> Column:
         span = trend_span if self.part == "trend" else 0.0
-        return Column(len(self.levels), _PERIODS.get(self.part or "", 0.0), span, direction)
+        return Column(len(self.levels), _PERIODS.get(self.part or "", 0.0), span, direction, is_key)
 
 
 def make_inputs(features: Sequence[Feature], parts: Sequence[Sequence[str]]) -> tuple[Input, ...]:

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from gbviz import limits
-from gbviz.errors import InputError
+from gbviz.errors import InputError, RowError
 from gbviz.modelling.entities import entity_of
 from gbviz.modelling.features import as_numbers, find_columns, kind_of
 from gbviz.tables.columns import convert
@@ -22,6 +22,10 @@ class Observations(NamedTuple):
     weights: np.ndarray
     groups: pd.Series | None
     roles: dict[str, str]  # of the columns that are no features, the target first
+
+    def only(self, kept: np.ndarray) -> Observations:
+        groups = None if self.groups is None else self.groups[kept]
+        return Observations(self.positions[kept], self.target[kept], self.weights[kept], groups, self.roles)
 
 
 def observe(
@@ -59,9 +63,10 @@ def _row_weights(typed: pd.Series, wanted: np.ndarray) -> np.ndarray:
         raise InputError(f"“{name}” does not hold numbers, so it cannot weigh the rows. Pick another column.")
     weights = np.where(wanted, as_numbers(typed), 0)
     if (bad := ~(weights >= 0)).any():
-        raise InputError(
-            f"“{name}” is missing or negative in row {bad.argmax() + 1:,}, so it cannot weigh the rows. "
-            "Give every row a weight of 0 or more."
+        raise RowError(
+            f"“{name}” is missing or negative",
+            int(bad.argmax()) + 1,
+            ", so it cannot weigh the rows. Give every row a weight of 0 or more.",
         )
     if not weights.any():
         raise InputError(f"“{name}” is 0 in every row, so no row would count. Pick another column.")

@@ -15,6 +15,7 @@ FEWEST_DATES = 12
 SEASON_YEARS = 1.4  # with less, a season cannot be told from the trend
 TREND_SPAN = 0.5 * YEAR
 TREND_PIECES = 16
+LEAST_OPEN = 0.2  # of the dates, on average. With less they are cases that pass through, not shops.
 REPEATS = 0.01  # of the rows, and one more, may have been entered twice
 _BIRTH = re.compile(r"(?i)birth|born|(?<![a-z])dob(?![a-z])|geburt|naissance|nacimiento|出生|生日")
 _CLOCK = re.compile(r"(?i)(?<![a-z])(?:hours?|hr|minutes?|time)(?![a-z])")
@@ -102,20 +103,29 @@ def _is_regular(dates: np.ndarray) -> bool:
 
 def _keys(features: Sequence[Feature], x: np.ndarray, date: int) -> tuple[int, ...] | None:
     """The fewest features that, with the date, name each row once and have most of their dates filled."""
-    rows, dates = x.shape[1], len(np.unique(x[date]))
+    distinct, steps = np.unique(x[date], return_inverse=True)
+    rows, dates = x.shape[1], len(distinct)
     once = rows - 1 - REPEATS * rows
     counts = {
         j: count
         for j, feature in enumerate(features[:50] if dates < rows else ())
         if not feature.is_date and not _CLOCK.search(feature.name) and not (x[j] % 1).any()
-        if 1 < (count := len(pd.unique(x[j]))) <= 2 * rows / dates
+        if 1 < (count := len(pd.unique(x[j]))) <= rows / dates / LEAST_OPEN
     }
     labels_first = sorted(counts, key=lambda j: not features[j].is_category)[:8]
     for keys in (keys for size in range(4) for keys in combinations(labels_first, size)):
         room = np.prod([counts[j] for j in keys]) * dates
         if room >= once and (len(keys) < 3 or room <= 2 * rows):
             table = pd.DataFrame(x[[date, *keys]].T)
-            panels = len(table.iloc[:, 1:].drop_duplicates()) if keys else 1
-            if rows - table.duplicated().sum() >= once and rows >= 0.5 * panels * dates:
+            if rows - table.duplicated().sum() >= once and _are_filled(steps, x[list(keys)]):
                 return keys
     return None
+
+
+def _are_filled(steps: np.ndarray, keys: np.ndarray) -> bool:
+    """Whether the shops have rows for half of all dates or, if they come and go, nearly all their own."""
+    if not len(keys):
+        return True
+    spans = pd.Series(steps).groupby(list(keys), dropna=False).agg(["min", "max"])
+    share, open_dates = len(steps) / len(spans) / (steps.max() + 1), np.sum(spans["max"] - spans["min"] + 1)
+    return bool(share >= 0.5 or (share >= LEAST_OPEN and len(steps) >= 0.8 * open_dates))

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Generator, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -14,18 +15,19 @@ from gbviz.boosting.compiling import interruptible
 from gbviz.boosting.families import FAMILIES
 from gbviz.boosting.families.family import UnsuitedTarget
 from gbviz.boosting.loop import Booster, Round
-from gbviz.boosting.problem import Problem
+from gbviz.boosting.problem import Column, Problem
 from gbviz.boosting.settings import Settings
 from gbviz.boosting.tested import Tested
 from gbviz.boosting.threads import one_blas_thread
 from gbviz.errors import InputError
 from gbviz.modelling.constraints import directions_of, pairs_of
 from gbviz.modelling.counts import spelt_out
-from gbviz.modelling.dataset import feature_columns, make_dataset
+from gbviz.modelling.dataset import Dataset, feature_columns, make_dataset
 from gbviz.modelling.defaults import loss_for_numbers
 from gbviz.modelling.evidence import Evidence
 from gbviz.modelling.features import kind_of
 from gbviz.modelling.judging import play_all
+from gbviz.modelling.members import idle_rows
 from gbviz.modelling.model import Model
 from gbviz.modelling.observations import observe
 from gbviz.modelling.target import (
@@ -87,7 +89,15 @@ class Training:
         outputs = len(encode(values[:1]))
         limits.check_work(len(values), len(columns.typed), outputs, settings.rounds)
 
-        data = self.data = make_dataset(columns, values, rows, settings)
+        data = make_dataset(columns, values, rows, settings)
+        if (
+            data.series
+            and not described.classes
+            and (idle := idle_rows(data.series, data.encoded, values)).any()
+        ):
+            values = values[~idle]
+            data = replace(make_dataset(columns, values, rows.only(~idle), settings), idle=int(idle.sum()))
+        self.data = data
         limits.check_stored(outputs * max(200, *(len(one.levels) for one in data.inputs)), settings.rounds)
         if np.ptp(values[data.trained]) == 0:
             raise InputError(
@@ -97,14 +107,11 @@ class Training:
         if loss is None and searched:
             settings = Settings.checked({"loss": loss_for_numbers(values, data), **options})
         directions = directions_of(monotone, data, np.where(np.arange(outputs) == focus % outputs, 1, -1))
-        span = data.series.trend_span if data.series else 0.0
-        described_columns = tuple(
-            one.column(span if data.series and one.source == data.series.date else 0.0, directions.get(j, ()))
-            for j, one in enumerate(data.inputs)
-        )
         named = pairs_of(pairs, data)
         in_contest = () if named is None and not searched else named
-        self.problem = Problem(described_columns, data.x, encode(values), data.weights, in_contest)
+        self.problem = Problem(
+            _engine_columns(data, directions), data.x, encode(values), data.weights, in_contest
+        )
         watched = self.problem.reweighted(data.trained)
         try:
             family = FAMILIES[settings.loss].for_target(watched.y, watched.weights, settings)
@@ -132,6 +139,15 @@ class Training:
         model.adopt(
             self.evidence.errors, self.evidence.spreads, self.evidence.best_round, self.evidence.at(None)
         )
+
+
+def _engine_columns(data: Dataset, directions: Mapping[int, tuple[int, ...]]) -> tuple[Column, ...]:
+    series = data.series
+    date, span, keys = (series.date, series.trend_span, series.keys) if series else (None, 0.0, ())
+    return tuple(
+        one.column(span if one.source == date else 0.0, directions.get(j, ()), one.source in keys)
+        for j, one in enumerate(data.inputs)
+    )
 
 
 def _encode_target(name: str, column: pd.Series, loss: str, positive: object) -> tuple[Target, np.ndarray]:

@@ -1,5 +1,7 @@
 """What a reader who never saw the app should know about a run."""
 
+import numpy as np
+
 from gbviz.analysis.assessment import Assessment
 from gbviz.analysis.run import Run
 from gbviz.analysis.suspects import giveaways, stray_rows, unfinished_rows
@@ -51,14 +53,32 @@ def about_entity(result: Assessment, spec: Spec) -> str:
     )
 
 
-def about_unfinished(run: Run) -> str:
-    series = run.data.series
-    assert series
-    last = value_of(run.data.features[series.date], series.dates[-1])
-    return (
-        f"On the last date, {last}, {run.model.target.name} falls far more than ever before. "
-        "If that period was not yet over, it drags down the forecast and the scores."
-    )
+def about_unfinished(run: Run, rows: np.ndarray) -> str:
+    data, name = run.data, run.model.target.name
+    assert data.series
+    start = data.encoded[data.series.date, np.isin(data.positions, rows)].min()
+    date = value_of(data.features[data.series.date], start)
+    if start < data.series.dates[-1]:
+        what = f"From {date} on, {name} is 0. If those periods were yet to come, they drag"
+    else:
+        what = (
+            f"On the last date, {date}, {name} falls far more than ever before. "
+            "If that period was not yet over, it drags"
+        )
+    return f"{what} down the forecast and the scores."
+
+
+def about_left_out(run: Run, spec: Spec) -> list[str]:
+    data, name, notes = run.data, run.model.target.name, []
+    if skipped := len(run.table) - data.table_rows - data.idle:
+        notes.append(
+            f"Left out: {count(skipped, 'row')} with no {name}{' or no weight' if spec.weights else ''}."
+        )
+    if data.idle:
+        notes.append(
+            f"Left out: {count(data.idle, 'row')} with {name} of 0 before a series began or after it ended."
+        )
+    return notes
 
 
 def caveats(result: Assessment, setup: Setup, reading: Reading) -> list[str]:
@@ -69,11 +89,7 @@ def caveats(result: Assessment, setup: Setup, reading: Reading) -> list[str]:
             f"This is the model after {count(result.m, 'round')}. "
             f"It was at its best after {model.best_round:,}."
         )
-    if skipped := len(reading.table) - result.data.table_rows:
-        notes.append(
-            f"Left out: {count(skipped, 'row')} with no "
-            f"{model.target.name}{' or no weight' if spec.weights else ''}."
-        )
+    notes += about_left_out(result.run, spec)
     if chosen := len(set(spec.reading.get("leave_out", ()))):
         notes.append(f"Left out by choice: {count(chosen, 'row')} of the file.")
     if reading.questions or reading.alerts:
@@ -84,8 +100,8 @@ def caveats(result: Assessment, setup: Setup, reading: Reading) -> list[str]:
         notes.append(
             f"In {count(far, 'row')}, {model.target.name} is far from all other values. That sways averages."
         )
-    if len(unfinished_rows(result.run)):
-        notes.append(about_unfinished(result.run))
+    if len(unfinished := unfinished_rows(result.run)):
+        notes.append(about_unfinished(result.run, unfinished))
     if leaks := giveaways(result.run):
         notes.append(
             f"{model.target.name} can be read almost exactly from {listed(leaks, joint='or')} alone. "

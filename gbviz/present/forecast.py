@@ -2,13 +2,15 @@
 
 import numpy as np
 
+from gbviz.analysis.forecast import Future
 from gbviz.analysis.predictions import COVERAGE, Predictions
 from gbviz.analysis.run import Run
+from gbviz.modelling.dataset import Dataset
 from gbviz.modelling.series import FEWEST_DATES, Series
 from gbviz.present.panels import Panel, panel
 from gbviz.present.theme import DATA, FIT, axis, figure, line, tint
 from gbviz.present.ticks import number_axis
-from gbviz.present.words import count, number, value_of
+from gbviz.present.words import count, listed, number, value_of
 
 HISTORY = 5  # times the forecast's length, or it would be a sliver
 FEWEST_PAST, MOST_PAST = 200, 3000
@@ -17,10 +19,20 @@ FEWEST_PAST, MOST_PAST = 200, 3000
 def members(run: Run, series: Series, predictions: Predictions) -> dict[str, np.ndarray]:
     """Each series among the predicted rows by its name, with the values of its keys."""
     keys = np.unique(predictions.encoded[list(series.keys)][:, predictions.by >= 0], axis=1).T
-    features = [run.data.features[j] for j in series.keys]
-    if not features:
-        return {"": np.empty(0)}
-    return {", ".join(map(value_of, features, own, strict=True)): own for own in keys}
+    return {_name(run.data, own): own for own in keys} if series.keys else {"": np.empty(0)}
+
+
+def _name(data: Dataset, key: np.ndarray) -> str:
+    assert data.series
+    return ", ".join(value_of(data.features[j], x) for j, x in zip(data.series.keys, key, strict=True))
+
+
+def about_closed(future: Future) -> str:
+    """Which series get no forecast."""
+    data, keys = future.data, list(future.series.keys)
+    closed = data.encoded[keys][:, future.last_rows[~future.is_open]].T
+    names = [f"“{_name(data, own)}”" for own in closed]
+    return f"No forecast for {listed(names, 6)}, with nothing in the latest dates." if names else ""
 
 
 def forecast_panel(run: Run, series: Series, predictions: Predictions, name: str, key: np.ndarray) -> Panel:

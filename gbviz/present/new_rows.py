@@ -35,6 +35,16 @@ def read_like_training(
         return read(data, **inherited | chosen, formats={**formats, **answers}, keep_all=True)
 
     reading = attempt(formats := model.formats)
+    for name, is_daily in _calendars(model, reading).items():
+        column = find_columns(reading.table, [name])[0]
+        used, is_asked = (
+            reading.formats[column.name],
+            column.name in [one.column for one in reading.questions],
+        )
+        if used.day_first is not None and _are_days(column) != is_daily and (is_asked or not is_daily):
+            other = attempt(swapped := formats | {name: replace(used, day_first=not used.day_first)})
+            if _are_days(dates := other.table[column.name]) == is_daily and dates.count() >= column.count():
+                reading, formats = other, swapped
     if training is None:
         return reading
     inherited: dict[str, Any] = {}
@@ -42,10 +52,11 @@ def read_like_training(
         inherited["encoding"] = training.encoding
     if training.sheet in reading.sheets and training.sheet != reading.sheet:
         inherited["sheet"] = training.sheet
+    told = formats
     if training.separator and reading.separator not in (None, training.separator):
         # Another program wrote this file, so its numbers speak for themselves.
         formats = {name: replace(format, decimal=None) for name, format in formats.items()}
-    if inherited or formats != model.formats:
+    if inherited or formats != told:
         with suppress(InputError):
             reading = attempt(formats, **inherited)
     if not _has_features(model, reading):
@@ -71,8 +82,22 @@ def new_rows(model: Model, reading: Reading) -> NewRows:
         note for j, values in enumerate(encoded[:, ~reading.fillers]) for note in _novelties(model, j, values)
     ]
     if fillers := int(reading.fillers.sum()):
-        notes.insert(0, f"No prediction for {count(fillers, 'row')} without data, kept in place.")
+        notes.insert(
+            0, f"No prediction for {count(fillers, 'row')} of totals or without data, kept in place."
+        )
     return NewRows(reading, cells, encoded, notes)
+
+
+def _calendars(model: Model, reading: Reading) -> dict[str, bool]:
+    """For the dates that went by days or by months in training, whether by days. That settles 1/2 and 1/3."""
+    parts = [one for one in model.inputs if one.part in ("weekday", "month", "quarter")]
+    found = {model.features[one.source]: one.part == "weekday" for one in parts}
+    return found if _has_features(model, reading) else {}
+
+
+def _are_days(column: pd.Series) -> bool:
+    dates = np.unique(column.dropna())
+    return len(dates) > 2 and bool(np.median(np.diff(dates)) < np.timedelta64(4, "D"))
 
 
 def _has_features(model: Model, reading: Reading) -> bool:

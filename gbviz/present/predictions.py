@@ -12,7 +12,7 @@ from gbviz.modelling.roles import why_unusable
 from gbviz.present.tasks import task_of
 from gbviz.present.tasks.task import PredictionColumn
 from gbviz.present.words import number, value_of
-from gbviz.tables.labels import label_key
+from gbviz.tables.labels import label_key, name_key
 from gbviz.tables.read import Reading
 
 HIGHEST, LOWEST, WORST, IN_PLACE = "Highest prediction", "Lowest prediction", "Worst miss", "As in the file"
@@ -120,8 +120,8 @@ def beside(own: pd.DataFrame, added: pd.DataFrame) -> pd.DataFrame:
 
 def find_identifier(table: pd.DataFrame, used: list[str], known: str | None = None) -> str | None:
     """The column that names the rows: one called `known`, or the first unused one that reads like it."""
-    keys = set(map(label_key, used))
-    others = [name for name in table.columns if label_key(name) not in keys]
+    keys = set(map(name_key, used))
+    others = [name for name in table.columns if name_key(name) not in keys]
     named = (name for name in others[:50] if why_unusable(name, table[name]) == "identifier")
     return (_column_named(table, known) if known else None) or next(named, None)
 
@@ -140,4 +140,4 @@ def provenance(predictions: Predictions) -> str:
 
 
 def _column_named(table: pd.DataFrame, wanted: str) -> str | None:
-    return next((name for name in table.columns if label_key(name) == label_key(wanted)), None)
+    return next((name for name in table.columns if name_key(name) == name_key(wanted)), None)

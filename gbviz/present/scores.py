@@ -6,7 +6,6 @@ import pandas as pd
 from gbviz.analysis import measures
 from gbviz.analysis.assessment import Assessment
 from gbviz.modelling.inputs import DAY
-from gbviz.modelling.series import Series
 from gbviz.present.axes import FeatureAxis
 from gbviz.present.panels import Panel, panel
 from gbviz.present.ranges import union, window
@@ -134,24 +133,23 @@ def gains_panel(result: Assessment) -> Panel:
     )
 
 
-def _lasting(encoded: np.ndarray, series: Series) -> tuple[np.ndarray, int]:
-    """Which rows are of a series that lasts throughout, and how many series do not.
+def _lasting(stamps: np.ndarray, members: np.ndarray) -> np.ndarray:
+    """Which rows are of a series that lasts throughout, or all if none does.
 
     A small shop that opens would pull the average down, though nothing had fallen.
     """
-    stamps = pd.Series(encoded[series.date])
-    members = stamps.groupby([np.zeros(len(stamps)), *encoded[list(series.keys)]], dropna=False)
-    spans = (members.transform("max") - members.transform("min")).to_numpy()
-    kept = spans >= LASTING * np.ptp(stamps)
-    return (kept, members.ngroup()[~kept].nunique()) if kept.any() else (~kept, 0)
+    own = pd.Series(stamps).groupby(members)
+    kept = (own.transform("max") - own.transform("min")).to_numpy() >= LASTING * np.ptp(stamps)
+    return kept if kept.any() else ~kept
 
 
 def forecasts_panel(result: Assessment) -> Panel:
     """The tested stretch of a series. Several series are averaged."""
     series = result.data.series
     assert series
-    kept, left_out = _lasting(result.data.encoded[:, result.rows], series)
-    stamps = result.data.encoded[series.date, result.rows[kept]]
+    stamps, members = result.data.encoded[series.date, result.rows], result.data.members[result.rows]
+    kept = _lasting(stamps, members)
+    stamps, left_out = stamps[kept], result.data.members.max() + 1 - len(np.unique(members[kept]))
     along, steps = (
         FeatureAxis(result.data.features[series.date], stamps),
         np.unique(stamps, return_inverse=True)[1],

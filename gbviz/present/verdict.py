@@ -146,7 +146,7 @@ def how_tested(result: Assessment) -> list[str]:
         )
     if not data.tests_later_rows and any(map(_tells_time, data.features)):
         notes.append("The tested rows lie between others in time, so this is not the score of a forecast.")
-    if data.series and data.tests_later_rows and (given := needed(result.model, data.series, result.m)):
+    if data.series and data.tests_later_rows and (given := needed(result.model, result.data, result.m)):
         notes.append(f"The model knew each row’s {listed(given)}, which a real forecast may not.")
     if result.range_held is not None:
         notes.append(

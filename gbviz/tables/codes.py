@@ -25,10 +25,12 @@ _NUMBERED_THING = re.compile(
     r"(?i)(?:store|shop|branch|outlet|dept|department|warehouse|plant|site|station|route|clinic|hospital|"
     r"supplier|vendor|brand|category|segment|channel|region|zone|district|county|state|country|subject|"
     r"firm|company|sector|industry|farm|restaurant|machine|operator|location|territory|"
+    r"item|product|article|artikel|"
     r"(?:school|city|team|office|hotel)(?=.*\w|.*#)|"  # bare, these may be years of school or miles a gallon
     r"filiale|tienda|magasin|门店)[ _.-]*(?P<numbered>id|no|nr|nbr|num|number|code|#|编号)?\.?"
 )
 _ANY_ID = re.compile(r"(?:\w[ _.-]+(?i:id)|[a-z]I[dD])\s*$")
+RECURRING = 8  # rows
 FEW_CODES = 30  # so few of any kind of ID are plans or grades, and not cases
 
 
@@ -49,10 +51,12 @@ def numbers_things(parsed: Parsed, name: str) -> bool:
     if not (named or _ANY_ID.search(name)) or parsed.format.kind != "number" or parsed.format.unit:
         return False
     values = np.asarray(parsed.values, float)
-    distinct = np.unique(known := values[~np.isnan(values)])
+    distinct, counts = np.unique(known := values[~np.isnan(values)], return_counts=True)
     if not 2 <= len(distinct) <= len(known) / 2 or (distinct % 1).any():
         return False
     if not named:
         return len(distinct) < min(FEW_CODES, len(known) / 5)
-    # Under a bare "Store" there may as well be sales, but those leave gaps or start at 0.
-    return bool(named["numbered"] or (distinct[0] >= 1 and np.ptp(distinct) < 3 * len(distinct)))
+    # Under a bare "Store" there may as well be sales, but those start at 0, or are sparse and round or rare.
+    is_dense = np.ptp(distinct) < 3 * len(distinct)
+    recur = np.quantile(counts, 0.25) >= RECURRING and (distinct % 5).any()
+    return bool(named["numbered"] or (distinct[0] >= 1 and (is_dense or recur)))

@@ -106,7 +106,7 @@ def read_dates(distinct: Distinct, told_day_first: bool | None) -> Parsed:
             day_first = True  # nobody writes month.day.year
         if day_first is None:
             doubt = distinct.first(two_ways)
-            day_first = bool(np.ptp(by_day[day_reads]) * 5 < np.ptp(by_month[month_reads]))
+            day_first = _likelier_order(by_day[day_reads], by_month[month_reads])
     remarks = {IN_UTC: ""} if contains(text, r":\d\d.*[-+]\d\d?:?(?:\d\d)?$").any() else {}
     return Parsed(by_day if day_first else by_month, ColumnFormat("date", None, day_first), remarks, doubt)
 
@@ -200,11 +200,24 @@ def _parts(found: pa.StructArray) -> tuple[np.ndarray, np.ndarray, np.ndarray, n
         hour = np.where(contains(half, "."), hour % 12 + np.where(contains(half, "[p후下後]"), 12, 0), hour)
     offset = number("offset") * 60 + np.copysign(number("offset_minutes"), number("offset"))
     seconds = np.where(possible, hour * 3600 + (minute - offset) * 60 + second, np.nan)
-    if "week" in parts:  # ISO weeks: the first is the one with 4 January in it
-        new_year = (year - 1970).astype(int).astype("datetime64[Y]").astype("datetime64[D]").astype(int)
-        monday = 3 - (new_year + 6) % 7 + 7 * (number("week") - 1)
-        seconds = np.where((number("week") >= 1) & (number("week") <= 53), monday * 86400, np.nan)
+    if "week" in parts:
+        seconds = _seconds_to_week(year, number("week"))
     return year, month, day, seconds
+
+
+def dates_from_weeks(years: np.ndarray, weeks: np.ndarray) -> np.ndarray:
+    """Their Mondays."""
+    first = np.ones(len(years))
+    return _assemble(years, first, first, _seconds_to_week(years, weeks))
+
+
+def _seconds_to_week(years: np.ndarray, weeks: np.ndarray) -> np.ndarray:
+    """From New Year. These are ISO weeks: the first is the one with 4 January in it."""
+    new_year = (
+        np.nan_to_num(years - 1970).astype(int).astype("datetime64[Y]").astype("datetime64[D]").astype(int)
+    )
+    monday = 3 - (new_year + 6) % 7 + 7 * (weeks - 1)
+    return np.where((weeks >= 1) & (weeks <= 53), monday * 86400, np.nan)
 
 
 def _assemble(year: np.ndarray, month: np.ndarray, day: np.ndarray, seconds: np.ndarray) -> np.ndarray:
@@ -229,3 +242,14 @@ def _order_by_sequence(by_day: np.ndarray, by_month: np.ndarray) -> bool | None:
     if min(day_jump, month_jump) <= 4 and max(day_jump, month_jump) >= 20:
         return bool(day_jump < month_jump)
     return None
+
+
+def _likelier_order(by_day: np.ndarray, by_month: np.ndarray) -> bool:
+    """A year of months is commoner than the first days of January. Otherwise dates tend to be close."""
+    if start_months(by_day) != start_months(by_month):
+        return start_months(by_day)
+    return bool(np.ptp(by_day) * 5 < np.ptp(by_month))
+
+
+def start_months(dates: np.ndarray) -> bool:
+    return len(np.unique(dates)) > 2 and bool((dates == dates.astype("datetime64[M]")).all())

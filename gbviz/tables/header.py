@@ -8,7 +8,7 @@ from itertools import pairwise, takewhile
 
 from gbviz.tables.dates import looks_like_date
 from gbviz.tables.group_names import under_groups
-from gbviz.tables.labels import label_key
+from gbviz.tables.labels import name_key
 from gbviz.tables.missing import MISSING
 from gbviz.tables.rows import NOTE
 from gbviz.tables.values import is_value
@@ -32,7 +32,7 @@ class Head:
         """The index of the row of names. `expected` holds the keys of names known to be in it."""
         start = self._data_start
         for index in range(min(start + 1, len(self.rows)) if expected else 0):
-            keys = {label_key(cell) for cell in self.rows[index] if cell}
+            keys = {name_key(cell) for cell in self.rows[index] if cell}
             if len(keys.intersection(expected)) > len(keys) / 2:
                 return index
         if not self._typed:

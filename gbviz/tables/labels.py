@@ -29,6 +29,11 @@ def label_key(text: str) -> str:
     return " ".join(_IGNORED.sub("", folded).split())
 
 
+def name_key(text: str) -> str:
+    """The same for a column's name as a database would spell it: Signup date, signup_date, SignupDate."""
+    return re.sub(r"(?<!\d)[ _]|[ _](?!\d)", "", label_key(text)).replace("_", " ")
+
+
 def label_text(value: object) -> str:
     """Any cell value as a label: 3.0 is "3", True is "True", and text is trimmed."""
     if isinstance(value, _FLOATS):

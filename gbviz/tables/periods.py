@@ -1,4 +1,4 @@
-"""A column of bare months or quarters as dates, with the years from another column."""
+"""A column of bare weeks, months or quarters as dates, with the years from another column."""
 
 import re
 from collections.abc import Callable, Mapping
@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 import numpy as np
 import pandas as pd
 
-from gbviz.tables.dates import MONTH_NUMBERS, dates_from_numbers
+from gbviz.tables.dates import MONTH_NUMBERS, dates_from_numbers, dates_from_weeks
 from gbviz.tables.formats import ColumnFormat
 from gbviz.tables.labels import label_key, label_text
 from gbviz.tables.notes import quoted
@@ -17,6 +17,7 @@ _YEAR = re.compile(r"(?i)(?:year|jahr|(?<![a-z])(?:yr|fy|année|año|ano|anno))(
 _FISCAL = re.compile(r"(?i)fiscal|financial|school|academic|geschäfts|(?<![a-z])(?:fy|tax)(?![a-z])")
 _MONTH = re.compile(r"(?i)month|monat|(?<![a-z])(?:mon|mth|mois|mes|mês|mese)(?![a-z])|月")
 _QUARTER = re.compile(r"(?i)quart(?:er|al)|qtr|trimest|季")
+_WEEK = re.compile(r"(?i)(?:week(?:num)?|woche|semaine|semana|(?<![a-z])(?:wk|kw))(?![a-z])|周")
 
 
 def is_named_as_year(name: str) -> bool:
@@ -25,7 +26,7 @@ def is_named_as_year(name: str) -> bool:
 
 
 def is_named_as_period(name: str) -> bool:
-    return bool(_MONTH.search(name) or _QUARTER.search(name) or re.search(r"(?i)week|woche", name))
+    return any(period.search(name) for period in (_WEEK, _MONTH, _QUARTER))
 
 
 def are_years(values: np.ndarray) -> bool:
@@ -43,7 +44,7 @@ def year_column(columns: Mapping[str, pd.Series]) -> str | None:
 
 
 def dated_by_years(columns: Mapping[str, Parsed], as_found: Callable[[str], Parsed]) -> dict[str, Parsed]:
-    """Of the columns that were to be dates but gave hardly any, those that hold bare months or quarters."""
+    """Of the columns that were to be dates but gave hardly any, those that hold bare periods."""
     wanted = [
         name
         for name, column in columns.items()
@@ -67,24 +68,34 @@ def dated_by_years(columns: Mapping[str, Parsed], as_found: Callable[[str], Pars
 
 
 def joined_dates(years: pd.Series, name: str, periods: pd.Series) -> np.ndarray | None:
-    """The first day of each. None unless nearly all of `periods` are months or quarters."""
+    """The first day of each. None unless nearly all of `periods` are weeks, months or quarters."""
     codes, labels = pd.factorize(periods)
-    months = np.array([*(_month(name, label_key(label_text(label))) for label in labels[:100]), np.nan])
-    months = months[codes.clip(max=len(months) - 1)]
-    if not np.isfinite(months).sum() > NEARLY_ALL * periods.count():
+    are_weeks, keys = bool(_WEEK.search(name)), [label_key(label_text(label)) for label in labels[:200]]
+    numbers = np.array([*(_week(key) if are_weeks else _month(name, key) for key in keys), np.nan])
+    numbers = numbers[codes.clip(max=len(numbers) - 1)]
+    if not np.isfinite(numbers).sum() > NEARLY_ALL * periods.count():
         return None
-    if _are_fiscal(years, months):  # in which calendar year a month falls, the file does not say
+    if _are_fiscal(years, numbers, are_weeks):  # in which calendar year a period falls, the file does not say
         return None
-    return dates_from_numbers(years.to_numpy(float) * 10_000 + months * 100 + 1)
+    if not are_weeks:
+        return dates_from_numbers(years.to_numpy(float) * 10_000 + numbers * 100 + 1)
+    dates = dates_from_weeks(years.to_numpy(float), numbers)
+    # A spreadsheet's week 53 is the stub of a week, and would fall on the next year's first.
+    return None if np.isin(dates[numbers == 53], dates[numbers == 1]).any() else dates
 
 
-def _are_fiscal(years: pd.Series, months: np.ndarray) -> bool:
+def _are_fiscal(years: pd.Series, periods: np.ndarray, are_weeks: bool) -> bool:
     """Whether the years turn in another month than January, as far as the order of the rows shows."""
     steps = np.diff(years.to_numpy(float))
-    moves = (np.diff(months) * steps)[np.abs(steps) == 1]
-    if _FISCAL.search(str(years.name)):
-        return bool(np.isin(moves, (-11, -9)).sum() < len(moves) / 2)
+    moves = (np.diff(periods) * steps)[np.abs(steps) == 1]
+    if _FISCAL.search(str(years.name)):  # its weeks count from its own start
+        return are_weeks or bool(np.isin(moves, (-11, -9)).sum() < len(moves) / 2)
     return bool(np.isin(moves, (1, 3)).sum() > len(moves) / 2)
+
+
+def _week(label: str) -> float:
+    found = re.fullmatch(r"(?:(?:[ck]?w|wk|week) ?)?(\d\d?)", label)
+    return int(found[1]) if found and 1 <= int(found[1]) <= 53 else np.nan
 
 
 def _month(name: str, label: str) -> float:

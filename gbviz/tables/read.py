@@ -15,7 +15,7 @@ from gbviz.tables.codes import AS_NUMBERED, numbers_things
 from gbviz.tables.columns import OTHER_UNIT, cells_of, parse_cells, parse_series, without_codes
 from gbviz.tables.encodings import ENCODINGS, Assumption
 from gbviz.tables.formats import ColumnFormat, store_formats
-from gbviz.tables.labels import label_key
+from gbviz.tables.labels import name_key
 from gbviz.tables.layout import Untyped
 from gbviz.tables.notes import column_notes
 from gbviz.tables.opening import open_file
@@ -29,6 +29,7 @@ from gbviz.tables.source import Source, load
 from gbviz.tables.totals import total_rows
 
 __all__ = ["ENCODINGS", "SEPARATORS", "Question", "Reading", "read", "read_table"]
+FEWEST_TO_SCORE_WITH_TOTAL = 6  # rows: among fewer, a stray prediction is seen, and a lost one does more harm
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,18 +88,18 @@ def read(
     formats = {} if formats is None else formats
     _check_options(separator, header_row, formats)
     _check_rows(leave_out=leave_out, bring_back=bring_back)
-    by_key = {label_key(name): format for name, format in formats.items()}
+    by_key = {name_key(name): format for name, format in formats.items()}
     open_it = partial(open_file, load(source), sheet, separator, header_row, encoding, set(by_key), keep_all)
     found = open_it()
-    told = {name: formats.get(name) or by_key.get(label_key(name), ColumnFormat()) for name in found.columns}
+    told = {name: formats.get(name) or by_key.get(name_key(name), ColumnFormat()) for name in found.columns}
 
     columns, questions = _typed(found, found.body, told)
-    totals = found.body[:0]
-    if found.grid and not keep_all:
-        cells = [column for column in found.take(found.body).values() if isinstance(column, Cells)]
-        totals = found.body[total_rows(cells, list(columns.values()))]
-    selection = select_rows(found, totals, leave_out, bring_back)
-    if not np.array_equal(selection.rows, found.body):
+    is_brief = keep_all and len(found.body) - len(found.fillers) < FEWEST_TO_SCORE_WITH_TOTAL
+    totals = found.body[:0] if is_brief or not found.grid else _totals(found, columns)
+    if keep_all:
+        found = replace(found, fillers=np.union1d(found.fillers, totals))
+    selection = select_rows(found, totals[:0] if keep_all else totals, leave_out, bring_back)
+    if len(totals) or not np.array_equal(selection.rows, found.body):
         columns, questions = _typed(found, selection.rows, told)
 
     table = pd.DataFrame({name: column.values for name, column in columns.items()}, copy=False)
@@ -202,6 +203,13 @@ def _typed(
     first = {name: first_reading(name, format) for name, format in told.items()}
     first |= dated_by_years(first, lambda name: parse(name, ColumnFormat()))
     return settle(first, told, found.separator, parse)
+
+
+def _totals(found: Untyped, columns: Mapping[str, Parsed]) -> np.ndarray:
+    rows, typed = found.body, list(columns.values())
+    if (is_filler := np.isin(rows, found.fillers)).any():
+        rows, typed = rows[~is_filler], [replace(one, values=one.values[~is_filler]) for one in typed]
+    return rows[total_rows([one for one in found.take(rows).values() if isinstance(one, Cells)], typed)]
 
 
 def _check_rows(**options: object) -> None:

@@ -59,6 +59,8 @@ def _as_replacement(state: State, file: File) -> Setup | None:
         columns = set(columns_of(old))
         if len(columns) < 2:
             return None
+        if file.data == old.file.data:
+            return Setup(file, old.spec)
         spec = replace(old.spec, target=completed(old).spec.target).with_reading(**ROW_OPTIONS)
         afresh = replace(spec, reading={"formats": spec.formats})
         for attempt in (spec.with_reading(**SPELLING_OPTIONS), spec, afresh):

@@ -1,6 +1,7 @@
 """Where the visitor is looking. None of it changes a fit."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, Self
 
@@ -10,6 +11,8 @@ VIEWS = ("Watch", "Inside this round", "Compare", "Explain", "Judge", "Predict",
 RESULT_VIEWS = ("Explain", "Judge", "Predict", "Share")
 EXPLAIN_PARTS = ("Effects", "Importance", "One row")
 MARK_INTERVALS = (1, 5, 10, 20, 25, 50, 100, 200, 250, 500, 1000)
+COSTS = {"a false alarm": "alarm_cost", "a miss": "miss_cost"}
+LEAST_COST, MOST_COST = 0.001, 1e12
 TEXT_LENGTH = 200
 _ALLOWED: dict[str, Sequence[Any]] = {
     "view": VIEWS,
@@ -34,6 +37,8 @@ class Place:
     row: int = 1
     threshold: int = 50  # percent
     title: str = ""  # of the summary and the replay
+    alarm_cost: float = 1.0  # of the two mistakes, from which Judge can set the threshold
+    miss_cost: float = 1.0
 
     @classmethod
     def read(cls, values: Mapping[str, Any]) -> Self:
@@ -44,6 +49,10 @@ class Place:
             value = int(text) if text.isascii() and text.isdigit() else text
             if isinstance(value, type(allowed[0])) and value in allowed:
                 setattr(place, name, value)
+        for name in COSTS.values():
+            with suppress(ValueError):
+                if LEAST_COST <= (cost := float(str(values.get(name)))) <= MOST_COST:
+                    setattr(place, name, cost)
         place.effect, place.title = (str(values.get(name, ""))[:TEXT_LENGTH] for name in ("effect", "title"))
         if isinstance(picks := values.get("picks"), dict):
             place.picks = {name: str(label) for name, label in picks.items()}

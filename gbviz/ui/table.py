@@ -51,7 +51,19 @@ def read_again(state: State, spec: Spec) -> None:
         after = columns_of(Setup(state.setup.file, spec))
         if len(after) == len(before):  # the same columns, in other letters
             spec = spec.renamed(dict(zip(before, after, strict=True)))
-    state.spec = spec
+    state.spec = _with_years_in_dates(state.setup, spec)
+
+
+def _with_years_in_dates(before: Setup, spec: Spec) -> Spec:
+    """A column of years is no feature while it dates a column of months, and is one again afterwards."""
+    try:
+        then, now = (set(table_of(one).reading.years.values()) for one in (before, Setup(before.file, spec)))
+    except InputError:
+        return spec
+    if then == now:
+        return spec
+    features = [*(name for name in completed(before).spec.features or () if name not in now), *(then - now)]
+    return table_of(before).guesses.with_features(spec, features)
 
 
 def columns_of(setup: Setup) -> list[str]:

@@ -98,7 +98,7 @@ def test_the_future_has_each_open_shop_and_asks_for_what_it_cannot_know():
     expected = [(month, shop) for shop in "AB" for month in pd.date_range("2023-01", periods=12, freq="MS")]
     assert list(zip(rows["Month"], rows["Shop"], strict=True)) == expected
     assert rows["Price"].isna().all()
-    assert [needed(run.model, run.data.series, m) for m in (30, 0)] == [["Price"], []]
+    assert [needed(run.model, run.data, m) for m in (30, 0)] == [["Price"], []]
     assert "knew each row’s Price" in " ".join(how_tested(Assessment(run, 30)))
 
 

@@ -150,3 +150,33 @@ def test_what_training_cannot_settle_is_asked(mixed):
 def test_missing_columns_are_named(model):
     with pytest.raises(gbviz.InputError, match="no column named “Day”, “Region”"):
         rows_of(model, b"Area,Other\n1,2\n")
+
+
+def test_names_may_be_spelt_as_a_database_would():
+    model, training = fitted(TRAINING.replace("Area", "Floor area").replace("Day", "Sale day").encode())
+    rows = rows_of(model, b"SaleDay;floor_area;REGION\n04/03/2021;2,5;EU\n", training)
+    np.testing.assert_array_equal(rows.encoded[:, 0], [pd.Timestamp("2021-03-04").timestamp() * 1000, 2.5, 0])
+
+
+def test_a_total_keeps_its_place_and_gets_no_prediction(model):
+    lines = [f"H{k};0{k}/03/2021;{k * k},5;EU" for k in range(1, 7)]
+    data = "\n".join(["House;Day;Area;Region", *lines[:3], "", *lines[3:], "Total;;94,0;"]).encode()
+    back = pd.read_csv(io.BytesIO(downloaded(model, data)), sep=";", skip_blank_lines=False)
+    assert back.iloc[:, 4].isna().tolist() == [False] * 3 + [True] + [False] * 3 + [True]
+    assert back.House.iloc[-1] == "Total"
+
+
+@pytest.mark.parametrize("new", ["%d/%m/%Y", "%m/%d/%Y"])
+@pytest.mark.parametrize(
+    ("step", "old"), [("MS", "%Y-%m-%d"), ("MS", "%d/%m/%Y"), ("MS", "%m/%d/%Y"), ("D", "%Y-%m-%d")]
+)
+def test_dates_that_read_both_ways_keep_to_the_series_calendar(step, old, new):
+    past, future = (
+        pd.date_range(end="2024-12-31", periods=36, freq=step),
+        pd.date_range("2025", periods=12, freq=step),
+    )
+    model, training = fitted(
+        pd.DataFrame({"Date": past.strftime(old), "y": range(36)}).to_csv(index=False).encode()
+    )
+    data = pd.DataFrame({"Date": future.strftime(new), "Note": "x"}).to_csv(index=False).encode()
+    assert list(read_like_training(model, data, None, training).table.Date) == list(future)

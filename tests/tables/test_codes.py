@@ -93,3 +93,31 @@ def test_a_month_that_is_none_is_counted():
     data = FORMS["csv"](pd.DataFrame({"Year": 2024, "Month": ["Ｊａｎ", "Feb"] * 15 + ["Smarch"]}))
     notes = read(data, formats={"Month": gbviz.ColumnFormat("date")}).notes
     assert notes == ["Dated by the years in “Year”: “Month” (1 left missing)."]
+
+
+@pytest.mark.parametrize(
+    ("name", "cells", "kind"),
+    [
+        ("Store", [2176, 8213, 4665] * 12, "category"),
+        ("Item", list(range(1, 51)) * 3, "category"),
+        ("Product ID", list(range(7000, 9000, 13)) * 3, "category"),
+        ("Store", [100, 250, 4000] * 12, "number"),
+        ("Store", (np.random.default_rng(0).lognormal(3, 1.5, 3000) + 1).astype(int), "number"),
+    ],
+)
+def test_numbers_that_recur_like_names_are_codes_and_sales_are_not(name, cells, kind):
+    assert read(FORMS["csv"](pd.DataFrame({name: cells, "y": 1}))).formats[name].kind == kind
+
+
+@pytest.mark.parametrize(("name", "spell"), [("Week", "{}"), ("KW", "KW {:02}"), ("WeekNum", "W{}")])
+def test_bare_weeks_are_iso_weeks(name, spell):
+    mondays = pd.date_range("2019-11-04", periods=120, freq="7D")
+    iso = mondays.isocalendar()
+    data = FORMS["csv"](pd.DataFrame({"Year": iso.year, name: iso.week.astype(int).map(spell.format)}))
+    assert list(gbviz.read_table(data, formats={name: gbviz.ColumnFormat("date")})[name]) == list(mondays)
+
+
+@pytest.mark.parametrize(("year", "weeks"), [("Year", [52, 53, 1]), ("Fiscal Year", [51, 52, 1])])
+def test_other_weeks_are_not_dated(year, weeks):
+    data = FORMS["csv"](pd.DataFrame({year: [2022, 2022, 2023], "Week": weeks}))
+    assert not read(data, formats={"Week": gbviz.ColumnFormat("date")}).years

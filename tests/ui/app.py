@@ -18,6 +18,11 @@ def state_of(app):
     return app.session_state["state"]
 
 
+def in_view(app, view):
+    state_of(app).place.view = view
+    return app.run()
+
+
 def upload(app, data, name="table.csv"):
     return app.sidebar.file_uploader[0].set_value((name, data, "text/csv")).run()
 

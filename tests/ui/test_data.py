@@ -6,16 +6,11 @@ from gbviz.present.caveats import caveats
 from gbviz.tables.read import read
 from gbviz.ui.place import VIEWS
 from tests.present.results import assessed
-from tests.ui.app import button, choose, start, state_of, text_of, upload
+from tests.ui.app import button, choose, in_view, start, state_of, text_of, upload
 
 ROWS = [(f"S{k}", ["Yes", "Y", "No"][k % 3], -9999 if k == 4 else k % 7, 100 + k * k) for k in range(12)]
 TABLE = "Shop,Open,Staff,Sales\n" + "".join(",".join(map(str, row)) + "\n" for row in ROWS)
 TOTAL = f"Year,,,{sum(row[3] for row in ROWS)}\n"
-
-
-def in_view(app, view):
-    state_of(app).place.view = view
-    return app.run()
 
 
 def labelled(widgets, start):
@@ -99,7 +94,7 @@ def test_a_former_target_is_a_feature_again_unless_it_was_left_out(app):
 
 def test_a_weight_that_cannot_be_one_is_named(app):
     choose(app, "Role of column 3", "Weight")
-    assert "“Staff” is missing or negative" in text_of(in_view(app, "Watch"))
+    assert "“Staff” is missing or negative in row 6," in text_of(in_view(app, "Watch"))
 
 
 def test_every_view_asks_about_the_encoding_until_it_is_settled():

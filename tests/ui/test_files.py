@@ -1,10 +1,13 @@
 """What a new file keeps of the visitor's choices, and what it must not."""
 
+from dataclasses import asdict
+
 import numpy as np
 import pandas as pd
 import pytest
 
 from gbviz.examples.lessons import LESSONS
+from gbviz.modelling import saved_work
 from gbviz.modelling.spec import Spec
 from gbviz.ui.state import State
 from tests.ui.app import box, button, choose, dashboards_of, start, state_of, text_of, upload
@@ -107,3 +110,21 @@ def test_your_own_pins_come_back_after_lessons(lesson):
     assert state.pins == LESSONS["selection"].pins
     state.open(own)
     assert state.pins == (own,)
+
+
+def test_the_very_same_file_keeps_its_rows_left_out():
+    data = b"x,y\n" + b"".join(b"%d,%d\n" % (k % 7, k * k) for k in range(20))
+    app = upload(start(), data)
+    state_of(app).spec = state_of(app).spec.with_reading(leave_out=[3])
+    assert state_of(upload(app, data, "copy.csv")).spec.reading == {"leave_out": (3,)}
+    assert state_of(upload(app, data + b"1,1\n")).spec.reading == {}
+
+
+def test_the_costs_of_mistakes_are_saved_with_the_work():
+    app = start(sample="titanic", view="Judge")
+    while not (costs := [one for one in app.number_input if one.label == "Cost of a miss"]):
+        app.run()
+    costs[0].set_value(4.5).run()
+    saved = saved_work.to_bytes(saved_work.Work(state_of(app).setup, (), asdict(state_of(app).place)))
+    place = state_of(upload(start(), saved, "work.gbviz")).place
+    assert (place.alarm_cost, place.miss_cost, place.threshold) == (1, 4.5, 18)

@@ -33,7 +33,7 @@ def test_a_link_restores_the_work(format, pairs):
         settings,
     )
     pins = Setup(example_file("wave", 50, 0.75), Spec(features=[])), Setup(example_file("titanic"), spec)
-    place = Place("Explain", 0, 12, 50, {"fit": "Age"}, "One row", "Age", 7, 35, "Q3 & Q4")
+    place = Place("Explain", 0, 12, 50, {"fit": "Age"}, "One row", "Age", 7, 35, "Q3 & Q4", 0.5, 12.0)
     restored = from_link(query_of(State(Setup(example_file("titanic"), spec), pins, place)))
     assert (restored.spec, restored.pins, restored.place) == (spec, pins, place)
 

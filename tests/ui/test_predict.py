@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from gbviz.present.verdict import NO_SKILL
-from tests.ui.app import button, choose, start, state_of, text_of, upload
+from tests.ui.app import button, choose, in_view, start, state_of, text_of, upload
 
 RNG = np.random.default_rng(0)
 
@@ -42,12 +42,13 @@ def test_a_forecast_can_do_without_the_features_that_it_would_need():
     np.testing.assert_allclose(means, [45, 75], rtol=0.1)
 
 
-@pytest.mark.parametrize("columns", [["Year"], ["Year", "Month"], ["Year", "Quarter"]])
+@pytest.mark.parametrize("columns", [["Year"], ["Year", "Month"], ["Year", "Quarter"], ["Year", "Week"]])
 def test_years_and_their_months_become_a_forecast_at_one_click(columns):
-    dates = pd.date_range(
-        "1990", periods=31, freq={"Year": "YS", "Month": "MS", "Quarter": "QS"}[columns[-1]]
-    )
+    steps = {"Year": "YS", "Month": "MS", "Quarter": "QS", "Week": "W-MON"}
+    dates = pd.date_range("1992-10", periods=31, freq=steps[columns[-1]])
     parts = pd.DataFrame({"Year": dates.year, "Month": dates.strftime("%b"), "Quarter": dates.quarter})
+    if "Week" in columns:  # 1992 has a week 53
+        parts = dates.isocalendar().rename(columns=str.title)
     sales = 100 + 10 * np.arange(31) + np.random.default_rng(0).normal(0, 2, 31)
     app = predicting(parts[columns].assign(Sales=sales)[:30])
     first = button(app, "Read as dates and forecast").click().run().dataframe[0].value.iloc[0]
@@ -126,3 +127,45 @@ def test_many_years_of_months_are_one_series_and_not_twelve():
         pd.DataFrame({"Year": dates.year, "Month": dates.strftime("%b"), "y": np.arange(180) ** 0.5})
     )
     assert "“Year” and “Month” must be read as dates" in text_of(app)
+
+
+def test_the_year_is_a_feature_again_once_it_dates_nothing():
+    app = button(predicting(monthly("2021")), "Read as dates and forecast").click().run()
+    assert app.sidebar.multiselect[0].value == ["Month"]
+    choose(in_view(app, "Data"), "Type of column 2", "Number")
+    assert app.sidebar.multiselect[0].value == ["Year", "Month"]
+
+
+def shops(codes, months=36):
+    table = pd.DataFrame(
+        {"Month": pd.date_range("2022", periods=months, freq="MS").repeat(3), "Unit": codes * months}
+    )
+    return table.assign(Sales=[100, 200, 300] * months + np.random.default_rng(0).normal(size=len(table)))
+
+
+def test_a_forecast_keeps_the_zeros_of_a_code():
+    assert set(predicting(shops(["001", "002", "010"])).dataframe[0].value.Unit) == {"001", "002", "010"}
+
+
+def test_a_closed_shop_and_its_zeros_are_accounted_for():
+    table = shops(["A", "B", "C"])
+    table.loc[(table.Unit == "C") & (table.Month >= "2024-07"), "Sales"] = 0
+    said = text_of(predicting(table))
+    assert "Left out: 6 rows with Sales of 0" in said and "No forecast for “C”" in said
+    assert "with no Sales" not in said
+
+
+def test_what_never_changes_within_a_shop_is_not_asked_for():
+    table = shops(["A", "B", "C"])
+    table.insert(2, "Area", [10.5, 20.5, 30.5] * 36)
+    means = predicting(table).dataframe[0].value.groupby("Unit").mean(numeric_only=True).iloc[:, 0]
+    np.testing.assert_allclose(means, [100, 200, 300], atol=3)
+
+
+def test_rows_that_are_planned_in_the_file_are_the_forecast():
+    table = shops(["A", "B", "C"], 38)
+    table.insert(2, "Offer", np.random.default_rng(0).integers(0, 2, len(table)))
+    table["Sales"] += 90 * table.Offer
+    app = predicting(table.assign(Sales=table.Sales[:-6]))
+    assert "the file’s last rows, which have “Offer” but no Sales yet" in text_of(app)
+    np.testing.assert_allclose(app.dataframe[0].value.iloc[:, 2], table.Sales[-6:], rtol=0.2)

@@ -189,4 +189,6 @@ def _levels(problem: Problem, j: int, column: Sorted, df: float | None) -> Fitte
     design = basis.design(basis.locate(bins.centres))
     weights = np.bincount(design.functions[:, 0], bins.weights * design.heights[:, 0], basis.size)
     blank = Levels(replace(basis, average=weights / problem.size), np.empty(0))
-    return Fitter(blank, bins.codes, bins.weights, design, ridge_on_levels(weights, df), ((0, basis.size),))
+    # No fold has seen a new shop, so the best round would not wait for a few rows to outlast a ridge.
+    smoother = ridge_on_levels(weights, df, evenly=problem.columns[j].is_key)
+    return Fitter(blank, bins.codes, bins.weights, design, smoother, ((0, basis.size),))

@@ -34,10 +34,11 @@ def penalised(gram: np.ndarray, penalty: np.ndarray, df: float | None) -> Smooth
     return Smoother(np.ascontiguousarray((vectors / np.sqrt(seen)).T), shrinkage((1 / seen - 1).clip(0), df))
 
 
-def ridge_on_levels(weights: np.ndarray, df: float | None) -> Smoother:
-    """Levels do not overlap, so each is shrunk on its own, however many there are."""
+def ridge_on_levels(weights: np.ndarray, df: float | None, evenly: bool) -> Smoother:
+    """Levels do not overlap, so each is shrunk on its own: the rare ones most, or all `evenly`."""
     seen, directions, kept = weights > 0, np.zeros(len(weights)), np.zeros(len(weights))
-    directions[seen], kept[seen] = weights[seen] ** -0.5, shrinkage(1 / weights[seen], df)
+    roughness = np.ones(seen.sum()) if evenly else 1 / weights[seen]
+    directions[seen], kept[seen] = weights[seen] ** -0.5, shrinkage(roughness, df)
     return Smoother(directions, kept)
 
 

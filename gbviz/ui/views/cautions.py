@@ -7,7 +7,7 @@ import streamlit as st
 
 from gbviz.analysis.run import Run
 from gbviz.analysis.suspects import giveaways, stray_rows, unfinished_rows
-from gbviz.present.caveats import about_unfinished
+from gbviz.present.caveats import about_left_out, about_unfinished
 from gbviz.present.tasks import task_of
 from gbviz.present.words import count, listed
 from gbviz.ui.cache import remember
@@ -27,9 +27,7 @@ def draw(state: State, table: Table, run: Run) -> None:
     cautions += table.reading.alerts
     if totals := table.reading.totals:
         cautions.append(f"Left out: {count(totals, 'row')} of totals, listed in the Data view.")
-    if skipped := len(table.frame) - run.data.table_rows:
-        lacking = "a target or a weight" if state.spec.weights else "a target"
-        cautions.append(f"Left out: {count(skipped, 'row')} without {lacking}.")
+    cautions += about_left_out(run, state.spec)
     key = table, run.model.target, run.model.features, run.data.grouped_by
     if leaks := remember("leaks", key, lambda: [f"“{name}”" for name in giveaways(run)]):
         cautions.append(
@@ -42,7 +40,7 @@ def draw(state: State, table: Table, run: Run) -> None:
     key_of_rows = table, run.model.target, run.model.features, state.spec.weights
     strays, unfinished = remember("odd rows", key_of_rows, lambda: (stray_rows(run), unfinished_rows(run)))
     if len(unfinished):
-        _offer_to_leave_out(state, table, unfinished, about_unfinished(run))
+        _offer_to_leave_out(state, table, unfinished, about_unfinished(run, unfinished))
     elif len(strays):
         _offer_to_leave_out(state, table, strays, _about_strays(table, run, strays))
 

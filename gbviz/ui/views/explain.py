@@ -57,17 +57,20 @@ def _effects(state: State, drivers: Drivers) -> None:
             say(" ".join([ASSOCIATION, *about_weights(drivers.assessment, state.spec)]), "muted")
     if gap := plain_gap_sentence(drivers):
         say(gap, "note")
-    say(effects_caption(drivers), "muted")
+    real = drivers.main_terms
+    if (arms := drivers.plain_gap) and drivers.strength(term := (arms.condition.j,)):
+        real = [term]
+    if opened or real:
+        say(effects_caption(drivers), "muted")
     if opened:
         dashboards.charts("large effect", (key, opened), lambda: [large_effect_panel(drivers, opened)], 1)
         if len(opened) == 1:
             say(OBSERVED, "muted")
         return
-    real = drivers.main_terms
-    if (arms := drivers.plain_gap) and drivers.strength(term := (arms.condition.j,)):
-        real = [term]
     _tiles(drivers, real, "effects")
     if len(real) < len(drivers.terms) and _wants_the_rest(drivers):
+        if not real:
+            say(effects_caption(drivers), "muted")
         _tiles(drivers, [term for term in drivers.terms if term not in real], "other effects")
 
 

@@ -1,7 +1,6 @@
 """In Predict: the next periods of a dated series."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 import pandas as pd
 import streamlit as st
@@ -13,7 +12,7 @@ from gbviz.modelling.evidence import AtRound
 from gbviz.modelling.features import encode_table
 from gbviz.modelling.inputs import DAY
 from gbviz.modelling.series import FEWEST_DATES
-from gbviz.present.forecast import forecast_panel, members
+from gbviz.present.forecast import about_closed, forecast_panel, members
 from gbviz.present.predictions import beside, prediction_table
 from gbviz.present.tasks import task_of
 from gbviz.present.verdict import forecast_warning
@@ -21,6 +20,7 @@ from gbviz.present.words import count, listed
 from gbviz.tables.download import form_of
 from gbviz.tables.formats import ColumnFormat
 from gbviz.tables.periods import is_named_as_period, is_named_as_year
+from gbviz.tables.read import Reading
 from gbviz.ui import dashboards
 from gbviz.ui.cache import remember
 from gbviz.ui.state import State
@@ -49,7 +49,6 @@ def say_why_not(state: State, run: Run) -> None:
     if names := remember("calendar", run.id, lambda: calendar_columns(run.table, run.data)):
         quoted = listed([f"“{name}”" for name in names])
         spec = state.spec.with_format(names[-1], ColumnFormat("date"))
-        spec = replace(spec, features=tuple(name for name in run.model.features if name not in names[:-1]))
         with st.container(horizontal=True, vertical_alignment="center"):
             say(f"To carry a trend into the future, {quoted} must be read as dates.")
             st.button("Read as dates and forecast", on_click=read_again, args=[state, spec])
@@ -60,7 +59,7 @@ def say_why_not(state: State, run: Run) -> None:
         say(
             f"There is no forecast of next periods, which needs at least {FEWEST_DATES} evenly spaced dates "
             "with one row each, or one for each shop, product or the like."
-            + (" Write weeks, or the months of fiscal years, as dates in one column." if is_apart else ""),
+            + (" Write the weeks or months of fiscal years as dates in one column." if is_apart else ""),
             "muted",
         )
 
@@ -70,22 +69,21 @@ def draw(state: State, run: Run, at: AtRound) -> None:
         data, file = lambda: form.write(table()), name + form.suffix
         st.download_button(label, data, file, form.media_type, type="primary", on_click="ignore")
 
-    model, series, form = run.model, run.data.series, form_of(table_of(state.setup).reading)
+    model, series, reading = run.model, run.data.series, table_of(state.setup).reading
     assert series
-    future = remember("future", run.id, lambda: Future(run.table, run.data, series))
-    unknown = needed(model, series, at.m)
+    form = form_of(reading)
+    future = remember("future", run.id, lambda: Future(_keys_as_written(run, reading), run.data, series))
+    unknown = needed(model, run.data, at.m)
+    planned = remember("planned", (future, unknown), lambda: future.planned(unknown))
+    is_planned = bool(unknown and len(planned))
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        periods = st.number_input(
-            "Periods ahead",
-            1,
-            future.most_periods,
-            future.usual_periods,
-            key=f"periods-{state.setup.file.digest}-{future.most_periods}",
-            persist_state="session",
-            width=160,
+        periods = 0 if is_planned else _periods(state, future)
+        rows = (
+            planned
+            if is_planned
+            else remember("future rows", (future, periods), lambda: future.rows(periods))
         )
-        rows = remember("future rows", (future, periods), lambda: future.rows(periods))
-        if unknown:
+        if unknown and not is_planned:
             download("Download the dates to fill in", "future", lambda: rows)
             alone = [future.date, *future.keys]
             st.button("Forecast from the dates alone", on_click=lambda: state.edit(features=alone))
@@ -98,8 +96,10 @@ def draw(state: State, run: Run, at: AtRound) -> None:
             )
             table = beside(rows[[future.date, *future.keys]], prediction_table(predictions))
             download("Download the forecast", "forecast", lambda: table)
-    if unknown:
-        names = listed([f"“{name}”" for name in unknown], 6)
+    names = listed([f"“{name}”" for name in unknown], 6) if unknown else ""
+    if is_planned:
+        say(f"These are the file’s last rows, which have {names} but no {model.target.name} yet.")
+    elif unknown:
         say(
             f"This model also uses {names}, whose future only you can supply. Fill in the sheet of the next "
             f"{count(periods, 'period')}, and upload it above as new rows."
@@ -112,10 +112,38 @@ def draw(state: State, run: Run, at: AtRound) -> None:
         )
     if warning := forecast_warning(assessment_of(run, at.m)):
         say(warning, "warning")
+    if not is_planned and (closed := about_closed(future)):
+        say(closed, "muted")
     chart(run, predictions)
+    _list(table, future, predictions)
+
+
+def _keys_as_written(run: Run, reading: Reading) -> pd.DataFrame:
+    """The table, in which shop 007 is still that even if it was read as a number."""
+    assert run.data.series
+    keys = [run.data.features[j] for j in run.data.series.keys]
+    if not (numbered := [key.name for key in keys if not key.is_category]):
+        return run.table
+    cells = reading.cells()
+    return run.table.assign(**{name: cells[name] for name in numbered if cells[name].str.match(r"0\d").any()})
+
+
+def _periods(state: State, future: Future) -> int:
+    return st.number_input(
+        "Periods ahead",
+        1,
+        future.most_periods,
+        future.usual_periods,
+        key=f"periods-{state.setup.file.digest}-{future.most_periods}",
+        persist_state="session",
+        width=160,
+    )
+
+
+def _list(table: pd.DataFrame, future: Future, predictions: Predictions) -> None:
     shown, own = table.head(A_PAGE), 1 + len(future.keys)
     formats = dict(zip(shown.columns[own:], prediction_formats(predictions), strict=True))
-    if not (series.dates % DAY).any():
+    if not (future.series.dates % DAY).any():
         formats[future.date] = st.column_config.DateColumn(format="YYYY-MM-DD")
     st.dataframe(
         shown.astype(dict.fromkeys(future.keys, "str")),

@@ -17,7 +17,7 @@ from gbviz.present.tasks import task_of
 from gbviz.ui import dashboards
 from gbviz.ui.cache import remember
 from gbviz.ui.fitting import rivals_of, run_of
-from gbviz.ui.place import Place
+from gbviz.ui.place import COSTS, LEAST_COST, MOST_COST, Place
 from gbviz.ui.state import State
 from gbviz.ui.text import grid, say
 from gbviz.ui.views.results import assessment_of
@@ -78,11 +78,9 @@ def _advise(state: State, result: Assessment) -> None:
 
 
 def _threshold(place: Place) -> None:
-    costs = st.session_state.setdefault("costs", {"a false alarm": 1.0, "a miss": 1.0})
-
-    def set_cost(mistake: str, cost: float) -> None:
-        costs[mistake] = cost
-        place.threshold = min(max(round(100 * cheapest_threshold(*costs.values())), 1), 99)
+    def set_cost(name: str, cost: float) -> None:
+        setattr(place, name, cost)
+        place.threshold = min(max(round(100 * cheapest_threshold(place.alarm_cost, place.miss_cost)), 1), 99)
 
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         help = "A row is called for the class being predicted when its chance is at least this."
@@ -97,13 +95,13 @@ def _threshold(place: Place) -> None:
             **limits,
         )
         with st.popover("Set from costs"):
-            for mistake, cost in costs.items():
-                amounts = {"min_value": 0.001, "max_value": 1e12, "step": 1.0, "format": "%g"}
+            for mistake, name in COSTS.items():
+                amounts = {"min_value": LEAST_COST, "max_value": MOST_COST, "step": 1.0, "format": "%g"}
                 bound(
                     st.number_input,
                     f"Cost of {mistake}",
                     mistake,
-                    cost,
-                    partial(set_cost, mistake),
+                    getattr(place, name),
+                    partial(set_cost, name),
                     **amounts,
                 )

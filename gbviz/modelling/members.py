@@ -1,0 +1,46 @@
+"""The shops, regions or products of a series, which need not all be open all the time."""
+
+import numpy as np
+import pandas as pd
+
+from gbviz.modelling.folds import Fold
+from gbviz.modelling.series import Series
+
+FEWEST_OPEN = 3  # rows, before a shop's zeros can be told from a quiet time
+BY_CHANCE = 1e-4
+
+
+def members_of(series: Series, encoded: np.ndarray) -> np.ndarray:
+    """(rows,) a number for each shop, from 0."""
+    if not series.keys:
+        return np.zeros(encoded.shape[1], int)
+    keys = pd.DataFrame(encoded[list(series.keys)].T)
+    return keys.groupby(list(keys), dropna=False, sort=False).ngroup().to_numpy()
+
+
+def idle_rows(series: Series, encoded: np.ndarray, values: np.ndarray) -> np.ndarray:
+    """(rows,) True for the zeros of a shop before it opened or after it closed, while others were open.
+
+    Every shop's trend would take a share of such a step, and carry it on.
+    """
+    stamps, idle = encoded[series.date], np.zeros(len(values), bool)
+    if not series.keys or values.min() != 0:
+        return idle
+    members = members_of(series, encoded)
+    order = np.lexsort([stamps, members])
+    order = order[~np.isnan(stamps[order])]
+    ends, quiet, within = [], 0, 0
+    for own in np.split(order, np.flatnonzero(np.diff(members[order])) + 1):
+        if len(busy := np.flatnonzero(values[own])) >= FEWEST_OPEN:
+            longest_lull = np.diff(busy).max() - 1
+            ends += [run for run in (own[: busy[0]], own[busy[-1] + 1 :]) if len(run) > 2 * longest_lull]
+            span = int(busy[-1] - busy[0]) + 1
+            quiet, within = quiet + span - len(busy), within + span
+    for run in ends:
+        idle[run] = (quiet / within) ** len(run) < BY_CHANCE
+    return idle & np.isin(stamps, stamps[values > 0])
+
+
+def on_known_members(fold: Fold, members: np.ndarray) -> Fold:
+    """No forecast is made for a shop without a history, so none is tested."""
+    return Fold(fold.train, fold.test & np.isin(members, members[fold.train]))

@@ -1,0 +1,93 @@
+"""Shops that open, close or keep their own days."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import gbviz
+from gbviz.analysis.forecast import Future
+from gbviz.analysis.run import Run
+from gbviz.analysis.suspects import unfinished_rows
+
+MONTHS = pd.date_range("2020", periods=60, freq="MS")
+WEEKS = pd.date_range("2021-01-04", periods=208, freq="7D")
+FOUR = {"A": 5000, "B": 8000, "C": 9000, "D": 7000}
+
+
+def chain(dates, levels, opening=None):
+    """`True` is the mean of Sales. A shop is there from the start, or from its place in `opening`."""
+    mean = (1 + (dates - dates[0]).days / 7300) * (1 + 0.2 * np.sin(dates.day_of_year / 58.1))
+    table = pd.concat(
+        pd.DataFrame({"Date": dates, "Shop": shop, "True": level * mean})[(opening or {}).get(shop, 0) :]
+        for shop, level in levels.items()
+    ).reset_index(drop=True)
+    return table.assign(Sales=table["True"] * np.random.default_rng(0).normal(1, 0.04, len(table)))
+
+
+def forecast_over_truth(table, until):
+    model = gbviz.fit(table[table.Date < until], "Sales", ["Date", "Shop"], rounds=300)
+    later = table[(table.Date >= until) & (table["True"] > 0)]
+    return (model.predict(later) / later["True"]).groupby(later.Shop).mean()
+
+
+def run_on(table):
+    return Run(table.drop(columns="True"), {"target": "Sales", "rounds": 0})
+
+
+@pytest.mark.parametrize("weeks", [1, 4, 10])
+def test_a_new_shop_is_forecast_at_its_own_level(weeks):
+    table = chain(WEEKS, FOUR | {"New": 2000}, {"New": 156 - weeks})
+    np.testing.assert_allclose(forecast_over_truth(table, WEEKS[156]), 1, atol=0.08)
+
+
+def test_new_shops_among_many_are_told_apart():
+    new = {"Small": 3000, "Large": 15000, "Huge": 30000}
+    table = chain(MONTHS, {f"S{k}": 5000 + 99 * k for k in range(30)} | new, dict.fromkeys(new, 44))
+    np.testing.assert_allclose(forecast_over_truth(table, MONTHS[48]), 1, atol=0.12)
+
+
+@pytest.mark.parametrize("idle", [MONTHS[47:], MONTHS[42:], MONTHS[:30]])
+def test_the_zeros_of_a_shop_that_is_not_open_leave_the_forecasts_alone(idle):
+    table = chain(MONTHS, FOUR)
+    table.loc[(table.Shop == "C") & table.Date.isin(idle), ["True", "Sales"]] = 0
+    np.testing.assert_allclose(forecast_over_truth(table, MONTHS[48]), 1, atol=0.06)
+    assert run_on(table).data.idle == len(idle)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_the_zeros_of_slow_sellers_and_of_a_winter_count(seed):
+    table = chain(MONTHS, FOUR)
+    assert not run_on(table.assign(Sales=np.random.default_rng(seed).poisson(0.5, len(table)))).data.idle
+    is_winter = (table.Shop == "C") & ~table.Date.dt.month.between(4, 9 + seed // 2)
+    assert not run_on(table.assign(Sales=table.Sales.mask(is_winter, 0))).data.idle
+
+
+def test_a_growing_chain_is_a_series_and_passing_cases_are_not():
+    starts = dict(enumerate([0, 0, 12, 20, 26, 30, 32, 34, 36, 36, 38, 40]))
+    table = chain(
+        MONTHS, {f"S{k}": 3000 + 300 * k for k in starts}, {f"S{k}": at for k, at in starts.items()}
+    )
+    assert run_on(table[table.Date < MONTHS[48]]).data.series.keys == (1,)
+    np.testing.assert_allclose(forecast_over_truth(table, MONTHS[48]), 1, atol=0.06)
+    visits = chain(MONTHS, {f"S{k}": 1 for k in range(57)}, {f"S{k}": k for k in range(57)})
+    assert run_on(visits.groupby("Shop").head(4)).data.series is None
+
+
+def test_a_shop_is_forecast_only_on_its_own_weekdays():
+    table = chain(pd.date_range("2024-01-01", periods=70), FOUR, {"D": 67})
+    run = run_on(table[(table.Shop != "B") | (table.Date.dt.day_of_week < 5)])
+    rows = Future(run.table, run.data, run.data.series).rows(14)
+    assert rows.groupby("Shop").size().to_dict() == {"A": 14, "B": 10, "C": 14, "D": 14}
+    assert rows[rows.Shop == "B"].Date.dt.day_of_week.max() == 4
+
+
+def test_a_large_shop_that_has_not_reported_is_no_fall():
+    table = chain(MONTHS, {"A": 5000, "B": 8000, "Flagship": 40000})
+    assert not len(unfinished_rows(run_on(table[:-1])))
+
+
+@pytest.mark.parametrize("shops", [1, 4])
+def test_months_of_0_at_the_end_look_unfinished(shops):
+    table = chain(MONTHS, dict(list(FOUR.items())[:shops]))
+    table.loc[to_come := table.Date >= MONTHS[55], "Sales"] = 0
+    assert list(unfinished_rows(run_on(table))) == list(np.flatnonzero(to_come))
