@@ -138,9 +138,7 @@ class Assessment:
             return mean((low <= actual) & (actual <= high), self.weights)
         held, first = np.empty(len(actual)), np.arange(len(actual)) < len(actual) / 2
         for half in (first, ~first):
-            learnt = ranges.learn(
-                predicted[~half], actual[~half], self.weights[~half], ranges.multiplies, self.data.bounds
-            )
+            learnt = self.at.ranges_from(predicted[~half], self.rows[~half])
             low, high = learnt.around(predicted[half], encoded[:, half], RANGE_COVERAGE)
             held[half] = (low <= actual[half]) & (actual[half] <= high)
         return mean(held, self.weights)

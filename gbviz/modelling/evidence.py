@@ -190,9 +190,8 @@ class AtRound:
         family, data, evidence = self._model.family, self._data, self.evidence
         if family.for_classes or not evidence.ensembles:
             return None
-        multiplies, bounds = family.multiplies, data.bounds
         if not (data.series and data.tests_later_rows):
-            return Ranges.learn(family.predict(self.scores)[0], self._y[0], self._weights, multiplies, bounds)
+            return self.ranges_from(family.predict(self.scores)[0], evidence.tested)
         # A fold can be judged on all later rows, not only its own, which shows how misses grow with time.
         stamps, forecasts = data.encoded[data.series.date], []
         for ensemble, fold in zip(evidence.ensembles, data.folds, strict=True):
@@ -204,7 +203,14 @@ class AtRound:
         predicted, actual, weights, ahead = np.hstack(forecasts)
         last = data.features[data.series.date].high
         return Ranges.learn_ahead(
-            predicted, actual, weights, multiplies, bounds, ahead, data.series.date, last
+            predicted, actual, weights, family.multiplies, data.bounds, ahead, data.series.date, last
+        )
+
+    def ranges_from(self, predicted: np.ndarray, rows: np.ndarray) -> Ranges:
+        data, actual = self._data, self._problem.y[0, rows]
+        features = data.encoded[:, rows], [len(one.levels) for one in data.features]
+        return Ranges.learn(
+            predicted, actual, data.weights[rows], self._model.family.multiplies, data.bounds, *features
         )
 
     @cached_property

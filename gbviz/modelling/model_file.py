@@ -25,6 +25,7 @@ from gbviz.modelling.findings import Band, Findings, Importance, SavedFindings, 
 from gbviz.modelling.inputs import PARTS, Input, make_inputs
 from gbviz.modelling.model_parts import ModelParts
 from gbviz.modelling.ranges import LEVELS, Ranges
+from gbviz.modelling.spreads import Spread
 from gbviz.modelling.target import Target
 from gbviz.modelling.version_1 import from_version_1
 from gbviz.tables.formats import ColumnFormat
@@ -70,10 +71,11 @@ def to_json(model: ModelParts) -> str:
 
 
 def _findings_record(findings: Findings) -> dict[str, Any]:
+    ranges = findings.ranges
     return {
         "verdict": findings.verdict and findings.verdict._asdict(),
         "importance": findings.importance and findings.importance._asdict(),
-        "ranges": findings.ranges and vars(findings.ranges),
+        "ranges": ranges and vars(ranges) | {"spreads": [one._asdict() for one in ranges.spreads]},
         "bands": [{"inputs": term, **band._asdict()} for term, band in findings.bands.items()],
     }
 
@@ -184,6 +186,13 @@ def _feature(entry: dict[str, Any]) -> Feature:
     return Feature(entry["name"], format, entry["has_missing"], low, high, levels, pooled)
 
 
+def _spread(entry: dict[str, Any], features: int) -> Spread:
+    edges = numbers(entry["edges"], (-1,))
+    factors = numbers(entry["factors"], (len(edges) + 2,), 1e6)
+    require(factors.min() > 0)
+    return Spread(index(entry["feature"], 0, features), edges, factors)
+
+
 def _findings(record: dict[str, Any], features: int, inputs: tuple[Input, ...]) -> SavedFindings:
     verdict = importance = ranges = None
     if own := record["verdict"]:
@@ -199,7 +208,8 @@ def _findings(record: dict[str, Any], features: int, inputs: tuple[Input, ...]) 
             require(doubling >= 1)
         misses = numbers(own["misses"], (len(predictions), len(LEVELS)))
         floor, ceiling = (None if end is None else number(end) for end in (own["floor"], own.get("ceiling")))
-        ranges = Ranges(predictions, misses, floor, ceiling, bool(own["multiplies"]), widening)
+        spreads = tuple(_spread(entry, features) for entry in own.get("spreads", ()))
+        ranges = Ranges(predictions, misses, floor, ceiling, bool(own["multiplies"]), widening, spreads)
     bands = {}
     for own in record["bands"]:
         term, widths = (

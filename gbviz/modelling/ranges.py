@@ -1,5 +1,6 @@
 """How far the truth is likely to be from a prediction, learnt from misses on rows not trained on."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -7,11 +8,13 @@ import numpy as np
 
 from gbviz.boosting.problem import weighted_quantile
 from gbviz.modelling.bounds import Bounds
+from gbviz.modelling.spreads import Spread, learn_spreads, widening_by
 
 LEVELS = np.concatenate([[0, 0.005, 0.01], np.arange(1, 40) / 40, [0.99, 0.995, 1]])
 ROWS_A_GROUP = 300
 MOST_GROUPS = 10
 END_ROWS = 30  # in the outermost groups, or 1% of the rows if that is more
+MANY_ZEROS = 0.05
 SERIES_MARGIN = 1.15  # a few origins never show all that the future can do
 
 
@@ -26,14 +29,15 @@ class Ranges:
     multiplies: bool  # whether misses beyond the outer groups are in proportion to the prediction
     # For a series: the date's feature, its last value in training, and the variance's doubling time.
     widening: tuple[int, float, float] | None = None
+    spreads: tuple[Spread, ...] = ()
 
     def around(
         self, predicted: np.ndarray, encoded: np.ndarray, coverage: float
     ) -> tuple[np.ndarray, np.ndarray]:
         """The (rows,) low and high ends, for predictions of the (features, rows) `encoded`."""
-        scale = np.ones(len(predicted))
+        scale = widening_by(self.spreads, encoded)
         if self.multiplies:
-            scale = predicted / np.clip(predicted, self.predictions[0], self.predictions[-1]).clip(1e-300)
+            scale *= predicted / np.clip(predicted, self.predictions[0], self.predictions[-1]).clip(1e-300)
         if self.widening:
             date, last, doubling = self.widening
             scale = scale * np.sqrt(1 + np.nan_to_num(encoded[date] - last).clip(0) / doubling)
@@ -47,10 +51,23 @@ class Ranges:
 
     @classmethod
     def learn(
-        cls, predicted: np.ndarray, actual: np.ndarray, weights: np.ndarray, multiplies: bool, bounds: Bounds
+        cls,
+        predicted: np.ndarray,
+        actual: np.ndarray,
+        weights: np.ndarray,
+        multiplies: bool,
+        bounds: Bounds,
+        encoded: np.ndarray,
+        levels: Sequence[int],
     ) -> Self:
+        """`encoded` are the rows' features, and `levels` has how many each has, or 0 for a number."""
         count = int(np.clip(len(actual) // ROWS_A_GROUP, min(3, len(actual) // 40) or 1, MOST_GROUPS))
         shares, misses = np.arange(1, count) / count, actual - predicted
+        spreads: tuple[Spread, ...] = ()
+        if np.average(actual == 0, weights=weights) < MANY_ZEROS:  # a narrower range would miss them all
+            groups, _, sizes = _groups(predicted, misses, weights, shares)
+            spreads = learn_spreads(np.abs(misses) / sizes[groups].clip(1e-300), encoded, weights, levels)
+            misses = misses / widening_by(spreads, encoded)
         groups, centres, sizes = _groups(predicted, misses, weights, shares)
         scaled = misses / sizes[groups].clip(1e-300)
         # Too few rows have no quantiles of their own, so they borrow the shape of all rows' misses.
@@ -66,7 +83,7 @@ class Ranges:
         if bounds[0] == 0:  # where many are 0, as claims are, so is that end of the range
             zeros = np.bincount(groups, weights * (actual == 0)) / np.bincount(groups, weights)
             quantiles = np.where(zeros[:, None] > LEVELS, -1.000001 * np.abs(finer[:, None]), quantiles)
-        return cls(finer, quantiles, *bounds, multiplies)
+        return cls(finer, quantiles, *bounds, multiplies, spreads=spreads)
 
     @classmethod
     def learn_ahead(
