@@ -9,6 +9,7 @@ from gbviz.modelling.entities import fixes_target
 from gbviz.modelling.features import Feature
 from gbviz.modelling.roles import gives_target_away
 
+FEWEST_FILLED = 20
 SHARP_FALL = 0.25
 UNLIKE_ANY = 1.5  # times the sharpest earlier fall
 
@@ -26,6 +27,25 @@ def giveaways(run: Run) -> list[str]:
         for j, (feature, x) in enumerate(zip(data.features, data.encoded, strict=True))
         if j != date and len(data.features) > 1 and (gives_target_away(x, y) or is_looked_up(feature, x))
     ]
+
+
+def aftermath(run: Run) -> dict[str, str]:
+    """The features that are filled in for most of one class and no other, each with that class."""
+    found, family = dict[str, str](), run.model.family
+    if not family.for_classes or len(run.data.features) < 2:
+        return found
+    classes = family.observed(run.problem.y)
+    classes = np.vstack([classes, 1 - classes]) if len(classes) == 1 else classes
+    target = run.model.target
+    labels = target.classes if family.every_class else (target.positive, target.negative)
+    sizes = classes.sum(axis=1)
+    for feature, x in zip(run.data.features, run.data.encoded, strict=True):
+        is_filled = ~np.isnan(x) & (feature.is_category | feature.has_missing | (x != 0))
+        if FEWEST_FILLED <= (rows := is_filled.sum()) <= 0.7 * len(x):
+            k = (filled := classes @ is_filled).argmax()
+            if filled[k] >= max(0.99 * rows, sizes[k] / 2) and sizes[k] < 0.7 * len(x):
+                found[feature.name] = str(labels[k])
+    return found
 
 
 def stray_rows(run: Run) -> np.ndarray:

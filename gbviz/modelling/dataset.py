@@ -45,7 +45,7 @@ class Dataset:
     grouped_by: str | None  # the column whose rows share a unit
     total_weight: float  # as it was given
     bounds: Bounds  # of a number to predict
-    idle: int = 0  # how many rows were left out as the zeros of a shop that was not open
+    idle: tuple[int, ...] = ()  # the table's rows that were left out as the zeros of a shop that was not open
 
     @cached_property
     def x(self) -> np.ndarray:

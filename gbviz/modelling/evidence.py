@@ -40,7 +40,9 @@ class Evidence:
         self.best_round = self._pick(np.arange(len(ensembles))) if ensembles else model.last_round
         # Each fold at the round that the others would pick, so that no row has a say in its own score.
         self.fair_rounds = [
-            self._pick(np.delete(np.arange(len(ensembles)), k)) if several else self.best_round
+            self._pick(np.delete(np.arange(len(ensembles)), k))
+            if several and self.best_round
+            else self.best_round
             for k in range(len(ensembles))
         ]
 

@@ -128,7 +128,7 @@ def encode_table(features: Sequence[Feature], table: pd.DataFrame) -> np.ndarray
 
 def check_kind(feature: Feature, column: pd.Series, x: np.ndarray) -> None:
     if _is_of_another_kind(feature, column, x):
-        hint = ", and that a week or a month has its year beside it" if feature.is_date else ""
+        hint = ", and that a month has its year beside it, or an hour its day" if feature.is_date else ""
         raise InputError(
             f"“{feature.name}” held a {feature.format.kind} in training, but now has values such as "
             f"“{column.dropna().iloc[0]}”. Check that it is the same column{hint}."

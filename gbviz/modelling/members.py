@@ -1,13 +1,23 @@
 """The shops, regions or products of a series, which need not all be open all the time."""
 
+from typing import NamedTuple
+
 import numpy as np
 import pandas as pd
 
 from gbviz.modelling.folds import Fold
+from gbviz.modelling.inputs import DAY, YEAR, part_of
 from gbviz.modelling.series import Series
 
 FEWEST_OPEN = 3  # rows, before a shop's zeros can be told from a quiet time
 BY_CHANCE = 1e-4
+WEEK = 7 * DAY
+SETTLED_WEEKS, HABIT_WEEKS = 6, 26  # before a shop's opening times count as known, and over which they are
+
+
+class Rows(NamedTuple):
+    members: np.ndarray
+    stamps: np.ndarray
 
 
 def members_of(series: Series, encoded: np.ndarray) -> np.ndarray:
@@ -33,7 +43,8 @@ def idle_rows(series: Series, encoded: np.ndarray, values: np.ndarray) -> np.nda
     for own in np.split(order, np.flatnonzero(np.diff(members[order])) + 1):
         if len(busy := np.flatnonzero(values[own])) >= FEWEST_OPEN:
             longest_lull = np.diff(busy).max() - 1
-            ends += [run for run in (own[: busy[0]], own[busy[-1] + 1 :]) if len(run) > 2 * longest_lull]
+            runs = [run for run in (own[: busy[0]], own[busy[-1] + 1 :]) if len(run) > 2 * longest_lull]
+            ends += runs if len(runs) == 1 else []  # between two may lie a season
             span = int(busy[-1] - busy[0]) + 1
             quiet, within = quiet + span - len(busy), within + span
     for run in ends:
@@ -44,3 +55,18 @@ def idle_rows(series: Series, encoded: np.ndarray, values: np.ndarray) -> np.nda
 def on_known_members(fold: Fold, members: np.ndarray) -> Fold:
     """No forecast is made for a shop without a history, so none is tested."""
     return Fold(fold.train, fold.test & np.isin(members, members[fold.train]))
+
+
+def is_usual(series: Series, past: Rows, future: Rows) -> np.ndarray:
+    """(future rows,) False at a time of the week, or in a month, at which that shop no longer has rows."""
+    history = pd.Series(past.stamps).groupby(past.members)
+    last, age = history.max().to_numpy(), (history.max() - history.min()).to_numpy()
+    usual = np.ones(len(future.stamps), bool)
+    if series.spacing <= DAY:
+        lately = past.stamps > last[past.members] - HABIT_WEEKS * WEEK
+        seen, wanted = (one.members * WEEK + one.stamps % WEEK // series.spacing for one in (past, future))
+        usual &= (age < SETTLED_WEEKS * WEEK)[future.members] | np.isin(wanted, seen[lately])
+    if series.spacing < 40 * DAY:
+        seen, wanted = (12 * one.members + part_of(one.stamps, "month") for one in (past, future))
+        usual &= (age < 1.4 * YEAR)[future.members] | np.isin(wanted, seen)
+    return usual

@@ -15,6 +15,7 @@ ROWS_A_GROUP = 300
 MOST_GROUPS = 10
 END_ROWS = 30  # in the outermost groups, or 1% of the rows if that is more
 MANY_ZEROS = 0.05
+SERIES_POINTS = 12  # predictions at which its range is kept
 SERIES_MARGIN = 1.15  # a few origins never show all that the future can do
 
 
@@ -98,20 +99,30 @@ class Ranges:
         last: float,
     ) -> Self:
         """From forecasts made `ahead` of their rows. Past trends missed one way, so the range is even."""
-        sizes = predicted.clip(1e-300) if multiplies else np.ones(len(predicted))
+        typical = float(np.average(predicted, weights=weights))
+        levels, usual, sizes = np.array([typical]), np.ones(1), np.ones(len(predicted))
+        if multiplies:
+            predicted = predicted.clip(1e-9 * typical)
+            # Small counts miss by a larger share. At this level that noise equals the drift that all have.
+            crossings = np.append(0, typical * np.geomspace(0.01, 100, 9))[:, None]
+            levels = np.geomspace(predicted.min(), predicted.max(), SERIES_POINTS)
+            usual, sizes = (np.sqrt(one * (one + crossings)) for one in (levels, predicted))
+            best = _likeliest(np.abs(actual - predicted), sizes, weights) if levels[-1] > 3 * levels[0] else 0
+            usual, sizes = usual[best], sizes[best]
         relative = np.abs(actual - predicted) / sizes
         doublings = ahead.max() * np.geomspace(0.03, 4, 15)
         widths = np.sqrt(1 + ahead / doublings[:, None])
-        # The likeliest widening for misses with Laplace's tails.
-        best = np.argmin(
-            np.log((relative / widths) @ weights + 1e-300) + np.log(widths) @ weights / weights.sum()
-        )
-        typical = float(np.average(predicted, weights=weights))
+        best = _likeliest(relative, widths, weights)
         reach = weighted_quantile(relative / widths[best], weights, np.abs(2 * LEVELS - 1))
-        misses = SERIES_MARGIN * np.sign(LEVELS - 0.5) * reach * (typical if multiplies else 1)
-        return cls(
-            np.array([typical]), misses[None], *bounds, multiplies, (date, last, float(doublings[best]))
-        )
+        misses = SERIES_MARGIN * np.sign(LEVELS - 0.5) * reach * usual[:, None]
+        return cls(levels, misses, *bounds, multiplies, (date, last, float(doublings[best])))
+
+
+def _likeliest(misses: np.ndarray, widths: np.ndarray, weights: np.ndarray) -> int:
+    """Which of the (choices, rows) widths suits these sizes of miss best, if they have Laplace's tails."""
+    return int(
+        np.argmin(np.log((misses / widths) @ weights + 1e-300) + np.log(widths) @ weights / weights.sum())
+    )
 
 
 def _groups(

@@ -10,6 +10,7 @@ import pandas as pd
 
 from gbviz.modelling.features import Feature
 from gbviz.modelling.inputs import DAY, YEAR, part_of
+from gbviz.tables.periods import CLOCK
 
 FEWEST_DATES = 12
 SEASON_YEARS = 1.4  # with less, a season cannot be told from the trend
@@ -18,7 +19,6 @@ TREND_PIECES = 16
 LEAST_OPEN = 0.2  # of the dates, on average. With less they are cases that pass through, not shops.
 REPEATS = 0.01  # of the rows, and one more, may have been entered twice
 _BIRTH = re.compile(r"(?i)birth|born|(?<![a-z])dob(?![a-z])|geburt|naissance|nacimiento|出生|生日")
-_CLOCK = re.compile(r"(?i)(?<![a-z])(?:hours?|hr|minutes?|time)(?![a-z])")
 
 
 @dataclass(frozen=True, eq=False)
@@ -109,7 +109,7 @@ def _keys(features: Sequence[Feature], x: np.ndarray, date: int) -> tuple[int, .
     counts = {
         j: count
         for j, feature in enumerate(features[:50] if dates < rows else ())
-        if not feature.is_date and not _CLOCK.search(feature.name) and not (x[j] % 1).any()
+        if not feature.is_date and not CLOCK.search(feature.name) and not (x[j] % 1).any()
         if 1 < (count := len(pd.unique(x[j]))) <= rows / dates / LEAST_OPEN
     }
     labels_first = sorted(counts, key=lambda j: not features[j].is_category)[:8]

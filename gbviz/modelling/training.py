@@ -90,13 +90,10 @@ class Training:
         limits.check_work(len(values), len(columns.typed), outputs, settings.rounds)
 
         data = make_dataset(columns, values, rows, settings)
-        if (
-            data.series
-            and not described.classes
-            and (idle := idle_rows(data.series, data.encoded, values)).any()
-        ):
-            values = values[~idle]
-            data = replace(make_dataset(columns, values, rows.only(~idle), settings), idle=int(idle.sum()))
+        series = data.series if data.tests_later_rows and not described.classes else None
+        if series and (idle := idle_rows(series, data.encoded, values)).any():
+            values, left_out = values[~idle], tuple(np.unique(rows.positions[idle]).tolist())
+            data = replace(make_dataset(columns, values, rows.only(~idle), settings), idle=left_out)
         self.data = data
         limits.check_stored(outputs * max(200, *(len(one.levels) for one in data.inputs)), settings.rounds)
         if np.ptp(values[data.trained]) == 0:

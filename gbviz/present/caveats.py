@@ -3,10 +3,12 @@
 import numpy as np
 
 from gbviz.analysis.assessment import Assessment
+from gbviz.analysis.future import Future
 from gbviz.analysis.run import Run
-from gbviz.analysis.suspects import giveaways, stray_rows, unfinished_rows
+from gbviz.analysis.suspects import aftermath, giveaways, stray_rows, unfinished_rows
 from gbviz.modelling.spec import Setup, Spec
 from gbviz.present.findings import ASSOCIATION
+from gbviz.present.forecast import about_idle
 from gbviz.present.tasks import task_of
 from gbviz.present.words import count, listed, value_of
 from gbviz.tables.read import Reading
@@ -53,6 +55,14 @@ def about_entity(result: Assessment, spec: Spec) -> str:
     )
 
 
+def about_aftermath(run: Run) -> list[str]:
+    return [
+        f"“{name}” is nearly always empty or 0 unless {run.model.target.name} is {label}. "
+        "If it is entered afterwards, the scores are too good, and it should be no feature."
+        for name, label in list(aftermath(run).items())[:3]
+    ]
+
+
 def about_unfinished(run: Run, rows: np.ndarray) -> str:
     data, name = run.data, run.model.target.name
     assert data.series
@@ -70,14 +80,12 @@ def about_unfinished(run: Run, rows: np.ndarray) -> str:
 
 def about_left_out(run: Run, spec: Spec) -> list[str]:
     data, name, notes = run.data, run.model.target.name, []
-    if skipped := len(run.table) - data.table_rows - data.idle:
+    if skipped := len(run.table) - data.table_rows - len(data.idle):
         notes.append(
             f"Left out: {count(skipped, 'row')} with no {name}{' or no weight' if spec.weights else ''}."
         )
     if data.idle:
-        notes.append(
-            f"Left out: {count(data.idle, 'row')} with {name} of 0 before a series began or after it ended."
-        )
+        notes.append(about_idle(Future(run)))
     return notes
 
 
@@ -107,6 +115,8 @@ def caveats(result: Assessment, setup: Setup, reading: Reading) -> list[str]:
             f"{model.target.name} can be read almost exactly from {listed(leaks, joint='or')} alone. "
             "If that is not known in advance, or new rows have new values of it, the scores are too good."
         )
+    else:
+        notes += about_aftermath(result.run)
     if rows < FEW_ROWS:
         notes.append(f"With only {count(rows, 'row')}, another sample could give a different picture.")
     if labels := task_of(model).labels:

@@ -32,7 +32,12 @@ class ConditionWriter:
             is_number = not (one.is_date or one.is_category)
             return name_and_unit(source.name, source.format.unit) if is_number else (source.name, "")
         only_date = sum(feature.is_date for feature in self.run.data.features) == 1
-        return f"the {one.part}" if only_date else f"the {one.part} of {source.name}", ""
+        zone = (
+            f" in {source.format.unit}"
+            if source.format.unit and one.part in ("time of day", "weekday")
+            else ""
+        )
+        return (f"the {one.part}" if only_date else f"the {one.part} of {source.name}") + zone, ""
 
     def _say(self, condition: Condition) -> str:
         feature = self.features[condition.j]

@@ -139,8 +139,11 @@ def _levels_seen(drivers: Drivers, j: int) -> int:
 
 
 def _axis_note(drivers: Drivers, sketch: Sketch) -> str:
-    shown, levels = np.isfinite(sketch.points).sum(), _levels_seen(drivers, drivers.read_as(sketch.term)[0])
-    return f"The commonest {shown} of {count(levels, 'level')}." if shown < levels else sketch.along.note
+    j = drivers.read_as(sketch.term)[0]
+    if (shown := np.isfinite(sketch.points).sum()) >= (levels := _levels_seen(drivers, j)):
+        return sketch.along.note
+    which = "highest and lowest" if _are_even(drivers.data.x[j]) else "commonest"
+    return f"The {which} {shown} of {count(levels, 'level')}."
 
 
 def _sketch(
@@ -152,7 +155,7 @@ def _sketch(
         along.draw_only_at(values)
     elif is_crowded(along, drivers.data.x[j]):
         along = LogAxis(along, drivers.data.x[j])
-    points = _commonest(drivers.data.x[j], most_levels) if along.feature.is_category else along.grid
+    points = _levels_to_show(drivers, j, most_levels) if along.feature.is_category else along.grid
     if other:
         by = drivers.data.inputs[other[0]]
         values = _typical_values(by, drivers.data.x[other[0]])
@@ -177,6 +180,22 @@ def _sketch(
         for k, look in enumerate(looks)
     ]
     return Sketch(term, along, points[order], curves, scale)
+
+
+def _levels_to_show(drivers: Drivers, j: int, most: int) -> np.ndarray:
+    """Where none is commoner than the rest, as among the shops of a series, both ends of the effect."""
+    values = drivers.data.x[j]
+    commonest, every = _commonest(values, most), _commonest(values, len(values))
+    if len(commonest) == len(every) or not _are_even(values):
+        return commonest
+    effect = drivers.model.ensemble.effects({(j,): every[None]}, drivers.m)[j,][drivers.model.focus]
+    ranked = every[np.argsort(effect, kind="stable")]
+    return np.sort(np.append(ranked[: most // 2], ranked[-most // 2 :]))
+
+
+def _are_even(values: np.ndarray) -> bool:
+    rows = np.unique(values[values != UNSEEN], return_counts=True)[1]
+    return bool(rows.max() <= 1.25 * np.median(rows))
 
 
 def _commonest(values: np.ndarray, most: int) -> np.ndarray:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gbviz.analysis.forecast import Future
+from gbviz.analysis.future import Future
 from gbviz.analysis.predictions import COVERAGE, Predictions
 from gbviz.analysis.run import Run
 from gbviz.modelling.dataset import Dataset
@@ -10,8 +10,9 @@ from gbviz.modelling.series import FEWEST_DATES, Series
 from gbviz.present.panels import Panel, panel
 from gbviz.present.theme import DATA, FIT, axis, figure, line, tint
 from gbviz.present.ticks import number_axis
-from gbviz.present.words import count, listed, number, value_of
+from gbviz.present.words import count, listed, number, percent, value_of
 
+IF_GAPS_ARE_0 = "Expected, if no row means 0"
 HISTORY = 5  # times the forecast's length, or it would be a sliver
 FEWEST_PAST, MOST_PAST = 200, 3000
 
@@ -29,10 +30,37 @@ def _name(data: Dataset, key: np.ndarray) -> str:
 
 def about_closed(future: Future) -> str:
     """Which series get no forecast."""
-    data, keys = future.data, list(future.series.keys)
-    closed = data.encoded[keys][:, future.last_rows[~future.is_open]].T
-    names = [f"“{_name(data, own)}”" for own in closed]
-    return f"No forecast for {listed(names, 6)}, with nothing in the latest dates." if names else ""
+    names = [_shop(future, k) for k in np.flatnonzero(~future.is_open).tolist()]
+    return f"No forecast for {listed(names, 6)}, with no rows or only zeros at the end." if names else ""
+
+
+def about_idle(future: Future) -> str:
+    date, rows = future.data.features[future.series.date], count(len(future.data.idle), "row")
+    spells = [
+        f"{_shop(future, one.member)} "
+        + (f"from {value_of(date, one.first)}" if one.is_end else f"up to {value_of(date, one.last)}")
+        for one in future.spells
+    ]
+    return (
+        f"{future.run.model.target.name} is always 0 for {listed(spells, 4)}. "
+        f"Left out: {rows} of those zeros, which would bend every series’ trend."
+    )
+
+
+def about_gaps(future: Future) -> str:
+    if not len(sparse := np.flatnonzero(future.filled < 1)):
+        return ""
+    worst = sparse[future.filled[sparse].argmin()]
+    who = _shop(future, worst) if future.keys else "The file"
+    others = f" In all, {len(sparse):,} series have such gaps." if len(sparse) > 1 else ""
+    return (
+        f"{who} has a row on only {percent(future.filled[worst])} of its latest dates.{others} A prediction "
+        f"is for a date that has a row. If none means 0, add up the column “{IF_GAPS_ARE_0}” instead."
+    )
+
+
+def _shop(future: Future, member: int) -> str:
+    return f"“{_name(future.data, future.data.encoded[list(future.series.keys), future.last_rows[member]])}”"
 
 
 def forecast_panel(run: Run, series: Series, predictions: Predictions, name: str, key: np.ndarray) -> Panel:

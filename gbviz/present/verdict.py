@@ -8,7 +8,7 @@ import numpy as np
 from gbviz.analysis import measures
 from gbviz.analysis.advice import Lead, lead
 from gbviz.analysis.assessment import RANGE_COVERAGE, Assessment
-from gbviz.analysis.forecast import needed
+from gbviz.analysis.future import needed
 from gbviz.modelling.dataset import Dataset
 from gbviz.modelling.features import Feature
 from gbviz.present.rounds import RUN_LETTERS

@@ -13,13 +13,14 @@ from gbviz.tables.cells import Cells, Distinct, matches, narrow, sample, trim
 from gbviz.tables.codes import AS_CODES, are_codes
 from gbviz.tables.dates import (
     IN_UTC,
+    UTC,
     YEAR_POINT_MONTH,
     dates_from_numbers,
     looks_like_date,
     read_dates,
     within_calendar,
 )
-from gbviz.tables.durations import IN_HOURS, are_durations, read_hours
+from gbviz.tables.durations import IN_HOURS, are_durations, read_hours, unit_of
 from gbviz.tables.formats import ColumnFormat, formats_of
 from gbviz.tables.labels import label_text
 from gbviz.tables.missing import MISSING, missing_codes, missing_labels
@@ -152,7 +153,9 @@ def _parse_distinct(distinct: Distinct, format: ColumnFormat) -> Parsed:
 
 
 def _hours(distinct: Distinct) -> Parsed:
-    return Parsed(read_hours(distinct.text), ColumnFormat("number", unit="h"), {IN_HOURS: ""})
+    return Parsed(
+        read_hours(distinct.text), ColumnFormat("number", unit=unit_of(distinct.text)), {IN_HOURS: ""}
+    )
 
 
 def _numbers_at_any_rate(distinct: Distinct, format: ColumnFormat) -> Parsed:
@@ -264,7 +267,7 @@ def _from_dates(column: pd.Series, format: ColumnFormat) -> Parsed:
     remarks = {IN_UTC: ""} if dates.tz else {}
     if endless := int(np.isnat(values).sum() - dates.isna().sum()):
         remarks["Read as missing"] = f"{endless:,} × a date at the very start or end of the calendar"
-    return Parsed(values, ColumnFormat("date"), remarks)
+    return Parsed(values, ColumnFormat("date", unit=UTC if dates.tz else None), remarks)
 
 
 def _from_labels(column: pd.Series, format: ColumnFormat) -> Parsed:

@@ -12,7 +12,8 @@ from gbviz.tables.numbers import digits_to_floats
 from gbviz.tables.parsed import Parsed, choose
 
 DATE_TYPE = "datetime64[us]"
-IN_UTC = "Times converted to UTC"
+UTC = "UTC"
+IN_UTC = f"Times converted to {UTC}"
 _NO_DATE = np.datetime64("NaT", "us")
 
 # English, French, German, Spanish, Portuguese, Italian and Dutch. Any start of three letters or more will do.
@@ -108,7 +109,8 @@ def read_dates(distinct: Distinct, told_day_first: bool | None) -> Parsed:
             doubt = distinct.first(two_ways)
             day_first = _likelier_order(by_day[day_reads], by_month[month_reads])
     remarks = {IN_UTC: ""} if contains(text, r":\d\d.*[-+]\d\d?:?(?:\d\d)?$").any() else {}
-    return Parsed(by_day if day_first else by_month, ColumnFormat("date", None, day_first), remarks, doubt)
+    format = ColumnFormat("date", day_first=day_first, unit=UTC if remarks else None)
+    return Parsed(by_day if day_first else by_month, format, remarks, doubt)
 
 
 def dates_from_numbers(numbers: np.ndarray) -> np.ndarray:

@@ -20,7 +20,7 @@ _IN_WORDS = (
     rf"(?:(?P<m>{_AMOUNT}) ?(?:m|mins?|minutes?),? ?)?(?:(?P<s>{_AMOUNT}) ?(?:s|secs?|seconds?))?"
 )
 _SECONDS = {"d": 86400, "h": 3600, "m": 60, "s": 1}
-_MANY_TIMES = 30
+_MANY_TIMES = 12
 
 
 def are_durations(text: pa.Array) -> bool:
@@ -35,6 +35,11 @@ def are_durations(text: pa.Array) -> bool:
     units = {unit for found in worded for unit in _SECONDS if found[unit]}
     is_measured = len(text) > _MANY_TIMES or sum(float(found["s"] or 0) > 0 for found in clocks) > 5
     return is_past_a_day or len(units) > 1 or (is_measured and len(clocks) > len(worded))
+
+
+def unit_of(text: pa.Array) -> str | None:
+    """2:10 is 2.17 whether it is hours or minutes, and the cell does not say which."""
+    return None if all(re.fullmatch(r"\D*|\d+:\d\d", cell) for cell in sample(text)) else "h"
 
 
 def read_hours(text: pa.Array) -> np.ndarray:

@@ -17,7 +17,7 @@ class Parsed:
     is_marked: bool = False  # whether some number has a decimal or thousands mark
     units: tuple[str, ...] = ()  # those that the cells name, the commonest first
     foreign: np.ndarray | None = None  # of the distinct cells, those in another unit than the format's
-    years: str | None = None  # the column that dates its bare months
+    anchor: str | None = None  # the column that dates its bare months or hours
 
 
 def choose(

@@ -1,18 +1,22 @@
-"""A column of bare weeks, months or quarters as dates, with the years from another column."""
+"""Bare weeks, months, quarters or hours as dates, with the years or the days from another column."""
 
 import re
 from collections.abc import Callable, Mapping
+from functools import partial
+from itertools import product
 
 import numpy as np
 import pandas as pd
 
-from gbviz.tables.dates import MONTH_NUMBERS, dates_from_numbers, dates_from_weeks
+from gbviz.tables.dates import DATE_TYPE, MONTH_NUMBERS, dates_from_numbers, dates_from_weeks
 from gbviz.tables.formats import ColumnFormat
 from gbviz.tables.labels import label_key, label_text
 from gbviz.tables.notes import quoted
 from gbviz.tables.parsed import Parsed
 
 NEARLY_ALL = 0.95
+MOST_PERIODS = 300  # different ones: a day has 288 of five minutes
+CLOCK = re.compile(r"(?i)(?<![a-z])(?:hours?|hr|minutes?|time)(?![a-z])")
 _YEAR = re.compile(r"(?i)(?:year|jahr|(?<![a-z])(?:yr|fy|année|año|ano|anno))(?![a-z])|年")
 _FISCAL = re.compile(r"(?i)fiscal|financial|school|academic|geschäfts|(?<![a-z])(?:fy|tax)(?![a-z])")
 _MONTH = re.compile(r"(?i)month|monat|(?<![a-z])(?:mon|mth|mois|mes|mês|mese)(?![a-z])|月")
@@ -33,53 +37,59 @@ def are_years(values: np.ndarray) -> bool:
     return bool(len(values) and values.min() >= 1500 and values.max() <= 2200 and (values % 1 == 0).all())
 
 
-def year_column(columns: Mapping[str, pd.Series]) -> str | None:
-    """Of typed columns, the one of years that has the plainest name."""
-    found = [
+def anchors(columns: Mapping[str, pd.Series]) -> list[str]:
+    """Of typed columns, the one of years that has the plainest name, and the one of whole days."""
+    years = [
         name
         for name, column in columns.items()
         if is_named_as_year(name) and column.dtype.kind in "if" and are_years(column.dropna().to_numpy())
     ]
-    return min(found, key=len, default=None)
+    dates = {name: column.dropna() for name, column in columns.items() if column.dtype.kind == "M"}
+    days = [name for name, own in dates.items() if len(own) and own.equals(own.dt.normalize())]
+    return [min(found, key=len) for found in (years, days) if found]
 
 
-def dated_by_years(columns: Mapping[str, Parsed], as_found: Callable[[str], Parsed]) -> dict[str, Parsed]:
+def dated_by_others(columns: Mapping[str, Parsed], as_found: Callable[[str], Parsed]) -> dict[str, Parsed]:
     """Of the columns that were to be dates but gave hardly any, those that hold bare periods."""
     wanted = [
         name
         for name, column in columns.items()
         if column.format.kind == "date" and pd.isna(column.values).sum() > NEARLY_ALL * len(column.values)
     ]
-    years = {
-        name: pd.Series(columns[name].values, name=name)
-        for name in columns
-        if wanted and is_named_as_year(name)
-    }
-    if not (year := year_column(years)):
-        return {}
+    typed = {name: pd.Series(column.values, name=name) for name, column in columns.items() if wanted}
     dated = {}
-    for name in wanted:
+    for anchor, name in product(anchors(typed), wanted):
         periods = pd.Series(as_found(name).values)
-        if (dates := joined_dates(years[year], name, periods)) is not None:
-            lost = np.count_nonzero(np.isnat(dates) & periods.notna())
-            remarks = {f"Dated by the years in {quoted(year)}": f"{lost:,} left missing" if lost else ""}
-            dated[name] = Parsed(dates, ColumnFormat("date"), remarks, years=year)
+        if name != anchor and (dates := joined_dates(typed[anchor], name, periods)) is not None:
+            lost, unit = (
+                np.count_nonzero(np.isnat(dates) & periods.notna()),
+                "days" if typed[anchor].dtype.kind == "M" else "years",
+            )
+            remarks = {f"Dated by the {unit} in {quoted(anchor)}": f"{lost:,} left missing" if lost else ""}
+            dated[name] = Parsed(dates, ColumnFormat("date"), remarks, anchor=anchor)
     return dated
 
 
-def joined_dates(years: pd.Series, name: str, periods: pd.Series) -> np.ndarray | None:
-    """The first day of each. None unless nearly all of `periods` are weeks, months or quarters."""
+def joined_dates(anchor: pd.Series, name: str, periods: pd.Series) -> np.ndarray | None:
+    """The start of each. None unless nearly all of `periods` are parts of the years or days in `anchor`."""
+    are_hours, are_weeks = anchor.dtype.kind == "M", bool(_WEEK.search(name))
+    if periods.dtype.kind == "M" or (are_hours and not CLOCK.search(name)):
+        return None
     codes, labels = pd.factorize(periods)
-    are_weeks, keys = bool(_WEEK.search(name)), [label_key(label_text(label)) for label in labels[:200]]
-    numbers = np.array([*(_week(key) if are_weeks else _month(name, key) for key in keys), np.nan])
+    read = _hour if are_hours else _week if are_weeks else partial(_month, name)
+    numbers = np.array([*(read(label_key(label_text(label))) for label in labels[:MOST_PERIODS]), np.nan])
     numbers = numbers[codes.clip(max=len(numbers) - 1)]
     if not np.isfinite(numbers).sum() > NEARLY_ALL * periods.count():
         return None
-    if _are_fiscal(years, numbers, are_weeks):  # in which calendar year a period falls, the file does not say
+    if are_hours:
+        return anchor.to_numpy(DATE_TYPE) + (3600 * numbers).round().astype("timedelta64[s]")
+    if _are_fiscal(
+        anchor, numbers, are_weeks
+    ):  # in which calendar year a period falls, the file does not say
         return None
     if not are_weeks:
-        return dates_from_numbers(years.to_numpy(float) * 10_000 + numbers * 100 + 1)
-    dates = dates_from_weeks(years.to_numpy(float), numbers)
+        return dates_from_numbers(anchor.to_numpy(float) * 10_000 + numbers * 100 + 1)
+    dates = dates_from_weeks(anchor.to_numpy(float), numbers)
     # A spreadsheet's week 53 is the stub of a week, and would fall on the next year's first.
     return None if np.isin(dates[numbers == 53], dates[numbers == 1]).any() else dates
 
@@ -91,6 +101,11 @@ def _are_fiscal(years: pd.Series, periods: np.ndarray, are_weeks: bool) -> bool:
     if _FISCAL.search(str(years.name)):  # its weeks count from its own start
         return are_weeks or bool(np.isin(moves, (-11, -9)).sum() < len(moves) / 2)
     return bool(np.isin(moves, (1, 3)).sum() > len(moves) / 2)
+
+
+def _hour(label: str) -> float:
+    found = re.fullmatch(r"(\d\d?(?:\.\d+)?)(?::(\d\d)(?::00)?)?", label)
+    return float(found[1]) + int(found[2] or 0) / 60 if found and float(found[1]) <= 24 else np.nan
 
 
 def _week(label: str) -> float:

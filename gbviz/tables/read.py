@@ -20,7 +20,7 @@ from gbviz.tables.layout import Untyped
 from gbviz.tables.notes import column_notes
 from gbviz.tables.opening import open_file
 from gbviz.tables.parsed import Parsed
-from gbviz.tables.periods import dated_by_years
+from gbviz.tables.periods import dated_by_others
 from gbviz.tables.questions import Question, settle
 from gbviz.tables.selection import SkippedRow, select_rows
 from gbviz.tables.separators import SEPARATORS
@@ -50,7 +50,9 @@ class Reading:
     header_row: int | None
     encoding: str | None
     assumption: Assumption | None  # about the encoding, until it is given
-    years: dict[str, str]  # for a column of bare months that were read as dates, that of their years
+    anchors: dict[
+        str, str
+    ]  # for bare months or hours that were read as dates, the column of their years or days
     _open_again: Callable[[], Untyped] = field(repr=False)
 
     def cells(self) -> pd.DataFrame:
@@ -133,7 +135,7 @@ def read(
         found.header_row,
         found.encoding,
         found.assumption,
-        {name: column.years for name, column in columns.items() if column.years},
+        {name: column.anchor for name, column in columns.items() if column.anchor},
         open_it,
     )
 
@@ -193,15 +195,13 @@ def _typed(
             return parse_cells(column.without(fillers), format, name)
         return without_codes(parse_series(column, format), format.missing)
 
-    def first_reading(name: str, format: ColumnFormat) -> Parsed:
-        parsed = parse(name, format)
-        if format.kind is None and numbers_things(parsed, name):
+    first = {name: parse(name, format) for name, format in told.items()}
+    first |= dated_by_others(first, lambda name: parse(name, ColumnFormat()))
+    dates = [np.asarray(column.values) for column in first.values() if column.format.kind == "date"]
+    for name, format in told.items():
+        if format.kind is None and numbers_things(first[name], name, dates):
             labels = parse(name, replace(format, kind="category"))
-            return replace(labels, remarks={AS_NUMBERED: ""} | labels.remarks)
-        return parsed
-
-    first = {name: first_reading(name, format) for name, format in told.items()}
-    first |= dated_by_years(first, lambda name: parse(name, ColumnFormat()))
+            first[name] = replace(labels, remarks={AS_NUMBERED: ""} | labels.remarks)
     return settle(first, told, found.separator, parse)
 
 

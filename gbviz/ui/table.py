@@ -51,13 +51,15 @@ def read_again(state: State, spec: Spec) -> None:
         after = columns_of(Setup(state.setup.file, spec))
         if len(after) == len(before):  # the same columns, in other letters
             spec = spec.renamed(dict(zip(before, after, strict=True)))
-    state.spec = _with_years_in_dates(state.setup, spec)
+    state.spec = _without_anchors(state.setup, spec)
 
 
-def _with_years_in_dates(before: Setup, spec: Spec) -> Spec:
-    """A column of years is no feature while it dates a column of months, and is one again afterwards."""
+def _without_anchors(before: Setup, spec: Spec) -> Spec:
+    """A column is no feature while it dates another, as Year may Month, and is one again afterwards."""
     try:
-        then, now = (set(table_of(one).reading.years.values()) for one in (before, Setup(before.file, spec)))
+        then, now = (
+            set(table_of(one).reading.anchors.values()) for one in (before, Setup(before.file, spec))
+        )
     except InputError:
         return spec
     if then == now:

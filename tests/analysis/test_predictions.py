@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from gbviz.analysis.assessment import Assessment
-from gbviz.analysis.forecast import Future, needed
+from gbviz.analysis.future import Future, needed
 from gbviz.analysis.predictions import predict_own
 from gbviz.analysis.run import Run
 from gbviz.present.predictions import HIGHEST, LOWEST, WORST, Listing, find_identifier
@@ -93,7 +93,7 @@ def test_the_future_has_each_open_shop_and_asks_for_what_it_cannot_know():
     table["Sales"] = 50 - 10 * table["Price"] + 9 * (table["Shop"] == "A")
     run = Run(table, {"target": "Sales", "rounds": 30})
     run.judge()
-    future = Future(table, run.data, run.data.series)
+    future = Future(run)
     rows = future.rows(future.usual_periods)
     expected = [(month, shop) for shop in "AB" for month in pd.date_range("2023-01", periods=12, freq="MS")]
     assert list(zip(rows["Month"], rows["Shop"], strict=True)) == expected

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import gbviz
-from gbviz.analysis.forecast import Future
+from gbviz.analysis.future import Future
 from gbviz.analysis.run import Run
 from gbviz.analysis.suspects import unfinished_rows
 
@@ -51,7 +51,7 @@ def test_the_zeros_of_a_shop_that_is_not_open_leave_the_forecasts_alone(idle):
     table = chain(MONTHS, FOUR)
     table.loc[(table.Shop == "C") & table.Date.isin(idle), ["True", "Sales"]] = 0
     np.testing.assert_allclose(forecast_over_truth(table, MONTHS[48]), 1, atol=0.06)
-    assert run_on(table).data.idle == len(idle)
+    assert run_on(table).data.idle == tuple(np.flatnonzero(table.Sales == 0))
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -76,7 +76,7 @@ def test_a_growing_chain_is_a_series_and_passing_cases_are_not():
 def test_a_shop_is_forecast_only_on_its_own_weekdays():
     table = chain(pd.date_range("2024-01-01", periods=70), FOUR, {"D": 67})
     run = run_on(table[(table.Shop != "B") | (table.Date.dt.day_of_week < 5)])
-    rows = Future(run.table, run.data, run.data.series).rows(14)
+    rows = Future(run).rows(14)
     assert rows.groupby("Shop").size().to_dict() == {"A": 14, "B": 10, "C": 14, "D": 14}
     assert rows[rows.Shop == "B"].Date.dt.day_of_week.max() == 4
 
@@ -91,3 +91,40 @@ def test_months_of_0_at_the_end_look_unfinished(shops):
     table = chain(MONTHS, dict(list(FOUR.items())[:shops]))
     table.loc[to_come := table.Date >= MONTHS[55], "Sales"] = 0
     assert list(unfinished_rows(run_on(table))) == list(np.flatnonzero(to_come))
+
+
+def test_a_shop_keeps_its_present_hours_and_its_season():
+    table = chain(pd.date_range("2024-01-01", periods=24 * 50, freq="h"), {"Always": 9, "By day": 9})
+    rows = Future(run_on(table[(table.Shop == "Always") | table.Date.dt.hour.between(8, 17)])).rows(48)
+    assert set(rows[rows.Shop == "By day"].Date.dt.hour) == set(range(8, 18))
+    table = chain(pd.date_range("2024-01-01", periods=400), FOUR)
+    is_shut = (table.Shop == "B") & (table.Date.dt.day_of_week == 6) & (table.Date > "2024-06")
+    assert Future(run_on(table[~is_shut])).rows(14).Shop.value_counts()["B"] == 12
+    table = chain(MONTHS[:56], FOUR)
+    rows = Future(run_on(table[(table.Shop != "C") | table.Date.dt.month.between(4, 9)])).rows(12)
+    assert set(rows[rows.Shop == "C"].Date.dt.month) == set(range(4, 10))
+
+
+def test_one_season_is_no_opening_and_closing():
+    table = chain(WEEKS[:60], FOUR)
+    assert not run_on(
+        table.assign(Sales=table.Sales * ((table.Shop != "C") | table.Date.dt.month.between(5, 8)))
+    ).data.idle
+
+
+@pytest.mark.parametrize(("zeros", "is_open"), [(WEEKS[-1:], False), (WEEKS[:-3], True)])
+def test_a_shop_that_ends_in_zeros_is_not_forecast_and_one_that_starts_so_is(zeros, is_open):
+    table = chain(WEEKS, FOUR)
+    table.loc[(table.Shop == "C") & table.Date.isin(zeros), "Sales"] = 0
+    assert ("C" in set(Future(run_on(table)).rows(4).Shop)) == is_open
+
+
+def test_ranges_hold_for_slow_sellers_and_bestsellers_alike():
+    table = chain(WEEKS, {f"Slow {k}": 3 for k in range(8)} | {"Best": 500, "Second": 400})
+    table["Sales"] = np.random.default_rng(0).poisson(table["True"])
+    model = gbviz.fit(table[table.Date < WEEKS[190]], "Sales", ["Date", "Shop"], rounds=300)
+    later = table[table.Date >= WEEKS[190]]
+    ranges, is_large = model.predict_range(later), later["True"] > 100
+    assert later.Sales.between(ranges.low, ranges.high).groupby(is_large).mean().min() > 0.7
+    by_chance = 2.56 * later["True"] ** 0.5  # the width of Poisson's own 80%
+    assert ((ranges.high - ranges.low) / by_chance).max() < 1.8

@@ -279,3 +279,15 @@ def test_a_percentile_may_go_against_the_mean():
     table = pd.DataFrame({"Carrier": np.where(is_wild, "Wild", "Calm"), "Days": days})
     [said] = finding_sentences(Drivers(assessed(table, "Days", loss="quantile", quantile=0.9)))
     assert said.endswith("the model finds the 90th percentile higher.")
+
+
+def test_a_time_that_was_moved_to_utc_says_so():
+    stamps = pd.date_range("2024", periods=24 * 12, freq="h", tz="Australia/Brisbane")
+    load = (
+        5
+        + 7 * ((stamps.hour >= 12) & (stamps.hour < 18))
+        + np.random.default_rng(0).normal(0, 0.3, len(stamps))
+    )
+    table = gbviz.read_table(pd.DataFrame({"Time": stamps, "Load": load}).to_csv(index=False).encode())
+    said = finding_sentences(Drivers(assessed(table, "Load")))[0]
+    assert said.startswith("Where the time of day in UTC is between 02:00 and 07:00")

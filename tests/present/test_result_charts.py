@@ -194,3 +194,12 @@ def test_a_surface_shades_each_level_by_its_own_value_or_says_that_it_cannot(sho
     picture = picture_of(many_shops(shops).run, (0, 1), points)
     assert (len(np.unique(picture.grid[0])) == shops) == whole == ("one of its levels" not in picture.note)
     assert picture.width <= 13 * points
+
+
+def test_of_many_equal_shops_the_highest_and_lowest_are_shown():
+    shop = np.arange(1200) % 40
+    table = pd.DataFrame({"Shop": [f"S{k}" for k in shop], "y": (7 * shop) % 40 + np.arange(1200) / 1e4})
+    [chart] = effect_panels(Drivers(assessed(table, "y")), [(0,)])[0].charts
+    assert chart.note == "The highest and lowest 8 of 40 levels."
+    shown = [(7 * int(name[1:])) % 40 for name in chart.figure["layout"]["yaxis"]["ticktext"]]
+    assert sorted(shown) == [0, 1, 2, 3, 36, 37, 38, 39]

@@ -101,6 +101,7 @@ def test_a_month_that_is_none_is_counted():
         ("Store", [2176, 8213, 4665] * 12, "category"),
         ("Item", list(range(1, 51)) * 3, "category"),
         ("Product ID", list(range(7000, 9000, 13)) * 3, "category"),
+        ("SKU", list(range(100200, 100480, 7)) * 8, "category"),
         ("Store", [100, 250, 4000] * 12, "number"),
         ("Store", (np.random.default_rng(0).lognormal(3, 1.5, 3000) + 1).astype(int), "number"),
     ],
@@ -120,4 +121,23 @@ def test_bare_weeks_are_iso_weeks(name, spell):
 @pytest.mark.parametrize(("year", "weeks"), [("Year", [52, 53, 1]), ("Fiscal Year", [51, 52, 1])])
 def test_other_weeks_are_not_dated(year, weeks):
     data = FORMS["csv"](pd.DataFrame({year: [2022, 2022, 2023], "Week": weeks}))
-    assert not read(data, formats={"Week": gbviz.ColumnFormat("date")}).years
+    assert not read(data, formats={"Week": gbviz.ColumnFormat("date")}).anchors
+
+
+@pytest.mark.parametrize("name", ["Loan ID", "Account No."])
+def test_an_id_with_one_row_a_month_names_a_series_and_one_with_orders_does_not(name):
+    table = pd.DataFrame(
+        {name: list(range(1000, 1150)) * 12, "Date": pd.date_range("2024", periods=12, freq="MS").repeat(150)}
+    )
+    assert read(FORMS["csv"](table)).formats[name].kind == "category"
+    table["Date"] = np.random.default_rng(0).choice(pd.date_range("2024", periods=300), len(table))
+    assert read(FORMS["csv"](table)).formats[name].kind == "number"
+
+
+@pytest.mark.parametrize(("spelling", "unit"), [("{}:{:02}", None), ("{}:{:02}:00", "h")])
+def test_a_duration_in_two_parts_is_given_no_unit(spelling, unit):
+    data = FORMS["csv"](pd.DataFrame({"Time": [spelling.format(k, 3 * k) for k in range(20)], "y": 1}))
+    reading = read(data)
+    np.testing.assert_allclose(reading.table.Time, 1.05 * np.arange(20))
+    assert reading.formats["Time"].unit == unit
+    assert read(data, formats=reading.formats).table.equals(reading.table)

@@ -151,7 +151,10 @@ def test_a_closed_shop_and_its_zeros_are_accounted_for():
     table = shops(["A", "B", "C"])
     table.loc[(table.Unit == "C") & (table.Month >= "2024-07"), "Sales"] = 0
     said = text_of(predicting(table))
-    assert "Left out: 6 rows with Sales of 0" in said and "No forecast for “C”" in said
+    assert (
+        "Sales is always 0 for “C” from 2024-07-01. Left out: 6 rows" in said
+        and "No forecast for “C”" in said
+    )
     assert "with no Sales" not in said
 
 
@@ -167,5 +170,56 @@ def test_rows_that_are_planned_in_the_file_are_the_forecast():
     table.insert(2, "Offer", np.random.default_rng(0).integers(0, 2, len(table)))
     table["Sales"] += 90 * table.Offer
     app = predicting(table.assign(Sales=table.Sales[:-6]))
-    assert "the file’s last rows, which have “Offer” but no Sales yet" in text_of(app)
+    assert "the file’s later rows that have “Offer”, but no Sales yet" in text_of(app)
     np.testing.assert_allclose(app.dataframe[0].value.iloc[:, 2], table.Sales[-6:], rtol=0.2)
+
+
+def test_a_planned_row_without_its_feature_is_not_forecast():
+    table = shops(["A", "B", "C"], 38)
+    table.insert(2, "Offer", pd.Series(np.random.default_rng(0).integers(0, 2, len(table) - 3)))
+    app = predicting(table.assign(Sales=(table.Sales + 90 * table.Offer)[:-6]))
+    assert list(app.dataframe[0].value.Month) == [pd.Timestamp("2025-01")] * 3
+
+
+def test_a_pivot_without_its_zeros_gets_totals_that_add_up():
+    rates = {"Sofa": 0.4, "Table": 1, "Chair": 5}
+    table = pd.DataFrame({"Day": pd.date_range("2024", periods=300).repeat(3), "Product": [*rates] * 300})
+    table["Units"] = np.random.default_rng(0).poisson(table.Product.map(rates))
+    assert "has a row on only" not in text_of(predicting(table))
+    app = predicting(table[table.Units > 0])
+    assert "“Sofa” has a row on only" in text_of(app)
+    expected = app.dataframe[0].value.groupby("Product")["Expected, if no row means 0"].mean()
+    np.testing.assert_allclose(expected[[*rates]], [*rates.values()], rtol=0.25)
+
+
+@pytest.mark.parametrize("spelling", ["%H", "%H:%M", "%H:%M:%S"])
+def test_days_and_their_hours_become_a_forecast_at_one_click(spelling):
+    stamps = pd.date_range("2024-03-04", periods=24 * 20, freq="h")
+    calls = (
+        5 + 30 * ((stamps.hour >= 8) & (stamps.hour < 18)) + np.random.default_rng(0).poisson(2, len(stamps))
+    )
+    app = predicting(pd.DataFrame({"Date": stamps.date, "Time": stamps.strftime(spelling), "Calls": calls}))
+    ahead = button(app, "Read as dates and forecast").click().run().dataframe[0].value
+    assert list(ahead.Time[:2]) == list(pd.date_range("2024-03-24", periods=2, freq="h"))
+    np.testing.assert_allclose(ahead.iloc[[3, 12], 1], [7, 37], atol=3)
+
+
+def test_round_0_gives_no_row_a_reason():
+    for seed in range(4):
+        random = np.random.default_rng(seed)
+        app = predicting(pd.DataFrame({"x": random.random(200), "y": random.normal(size=200)}))
+        if "at round 0." in text_of(app):
+            assert not app.dataframe[0].value.astype(str).stack().str.contains("[▲▼]").any()
+            return
+    pytest.fail("no run was best at round 0")
+
+
+@pytest.mark.parametrize(("blank", "others"), [(np.nan, 0), (0, 0), (np.nan, 0.2)])
+def test_a_column_filled_in_for_one_class_only_is_pointed_out(blank, others):
+    random = np.random.default_rng(0)
+    left = random.random(400) < 0.3
+    fee = np.where(random.random(400) < np.where(left, 0.7, others), random.uniform(5, 50, 400), blank)
+    app = predicting(
+        pd.DataFrame({"Age": random.random(400), "Fee": fee, "Churn": np.where(left, "Yes", "No")})
+    )
+    assert ("“Fee” is nearly always empty or 0 unless Churn is Yes" in text_of(app)) == (not others)

@@ -7,7 +7,7 @@ import streamlit as st
 
 from gbviz.analysis.run import Run
 from gbviz.analysis.suspects import giveaways, stray_rows, unfinished_rows
-from gbviz.present.caveats import about_left_out, about_unfinished
+from gbviz.present.caveats import about_aftermath, about_left_out, about_unfinished
 from gbviz.present.tasks import task_of
 from gbviz.present.words import count, listed
 from gbviz.ui.cache import remember
@@ -27,7 +27,7 @@ def draw(state: State, table: Table, run: Run) -> None:
     cautions += table.reading.alerts
     if totals := table.reading.totals:
         cautions.append(f"Left out: {count(totals, 'row')} of totals, listed in the Data view.")
-    cautions += about_left_out(run, state.spec)
+    cautions += remember("left out", run.id, lambda: about_left_out(run, state.spec))
     key = table, run.model.target, run.model.features, run.data.grouped_by
     if leaks := remember("leaks", key, lambda: [f"“{name}”" for name in giveaways(run)]):
         cautions.append(
@@ -35,6 +35,8 @@ def draw(state: State, table: Table, run: Run) -> None:
             "Take it off the features if you would not know it in advance. "
             "If new rows will have new values of it, make it the Group in the Data view."
         )
+    else:
+        cautions += remember("aftermath", key, lambda: about_aftermath(run))
     if cautions:
         say(" ".join(cautions), "warning")
     key_of_rows = table, run.model.target, run.model.features, state.spec.weights

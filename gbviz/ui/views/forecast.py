@@ -1,18 +1,20 @@
 """In Predict: the next periods of a dated series."""
 
 from collections.abc import Callable
+from itertools import cycle
 
 import pandas as pd
 import streamlit as st
 
-from gbviz.analysis.forecast import Future, calendar_columns, needed
+from gbviz.analysis.future import Future, needed
 from gbviz.analysis.predictions import Predictions, predict_new
 from gbviz.analysis.run import Run
+from gbviz.analysis.split_dates import calendar_columns
 from gbviz.modelling.evidence import AtRound
 from gbviz.modelling.features import encode_table
 from gbviz.modelling.inputs import DAY
 from gbviz.modelling.series import FEWEST_DATES
-from gbviz.present.forecast import about_closed, forecast_panel, members
+from gbviz.present.forecast import IF_GAPS_ARE_0, about_closed, about_gaps, forecast_panel, members
 from gbviz.present.predictions import beside, prediction_table
 from gbviz.present.tasks import task_of
 from gbviz.present.verdict import forecast_warning
@@ -59,7 +61,11 @@ def say_why_not(state: State, run: Run) -> None:
         say(
             f"There is no forecast of next periods, which needs at least {FEWEST_DATES} evenly spaced dates "
             "with one row each, or one for each shop, product or the like."
-            + (" Write the weeks or months of fiscal years as dates in one column." if is_apart else ""),
+            + (
+                " Write the months of fiscal years, or weeks that are not ISO’s, as dates in one column."
+                if is_apart
+                else ""
+            ),
             "muted",
         )
 
@@ -69,10 +75,9 @@ def draw(state: State, run: Run, at: AtRound) -> None:
         data, file = lambda: form.write(table()), name + form.suffix
         st.download_button(label, data, file, form.media_type, type="primary", on_click="ignore")
 
-    model, series, reading = run.model, run.data.series, table_of(state.setup).reading
-    assert series
+    model, reading = run.model, table_of(state.setup).reading
     form = form_of(reading)
-    future = remember("future", run.id, lambda: Future(_keys_as_written(run, reading), run.data, series))
+    future = remember("future", run.id, lambda: Future(run, _keys_as_written(run, reading)))
     unknown = needed(model, run.data, at.m)
     planned = remember("planned", (future, unknown), lambda: future.planned(unknown))
     is_planned = bool(unknown and len(planned))
@@ -84,7 +89,7 @@ def draw(state: State, run: Run, at: AtRound) -> None:
             else remember("future rows", (future, periods), lambda: future.rows(periods))
         )
         if unknown and not is_planned:
-            download("Download the dates to fill in", "future", lambda: rows)
+            download("Download the dates to fill in", "future", lambda: rows.reset_index(drop=True))
             alone = [future.date, *future.keys]
             st.button("Forecast from the dates alone", on_click=lambda: state.edit(features=alone))
         else:
@@ -94,11 +99,14 @@ def draw(state: State, run: Run, at: AtRound) -> None:
                 (future, periods, at.m),
                 lambda: predict_new(model, at.m, encode_table(model.columns, rows), ranges),
             )
-            table = beside(rows[[future.date, *future.keys]], prediction_table(predictions))
+            added, gaps = prediction_table(predictions), "" if is_planned else about_gaps(future)
+            if gaps:
+                added[IF_GAPS_ARE_0] = predictions.predicted * future.filled[rows.index]
+            table = beside(rows[[future.date, *future.keys]].reset_index(drop=True), added)
             download("Download the forecast", "forecast", lambda: table)
     names = listed([f"“{name}”" for name in unknown], 6) if unknown else ""
     if is_planned:
-        say(f"These are the file’s last rows, which have {names} but no {model.target.name} yet.")
+        say(f"These are the file’s later rows that have {names}, but no {model.target.name} yet.")
     elif unknown:
         say(
             f"This model also uses {names}, whose future only you can supply. Fill in the sheet of the next "
@@ -110,7 +118,7 @@ def draw(state: State, run: Run, at: AtRound) -> None:
             "The rows held out were not trained on. Cross-validation would forecast from all of them.",
             "warning",
         )
-    if warning := forecast_warning(assessment_of(run, at.m)):
+    for warning in filter(None, (forecast_warning(assessment_of(run, at.m)), gaps)):
         say(warning, "warning")
     if not is_planned and (closed := about_closed(future)):
         say(closed, "muted")
@@ -142,7 +150,7 @@ def _periods(state: State, future: Future) -> int:
 
 def _list(table: pd.DataFrame, future: Future, predictions: Predictions) -> None:
     shown, own = table.head(A_PAGE), 1 + len(future.keys)
-    formats = dict(zip(shown.columns[own:], prediction_formats(predictions), strict=True))
+    formats = dict(zip(shown.columns[own:], cycle(prediction_formats(predictions))))
     if not (future.series.dates % DAY).any():
         formats[future.date] = st.column_config.DateColumn(format="YYYY-MM-DD")
     st.dataframe(

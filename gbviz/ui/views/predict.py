@@ -50,8 +50,8 @@ def draw(state: State, run: Run, m: int) -> None:
     if scoring.saved_model:
         source = _saved(scoring, scoring.saved_model)
     if not scoring.rows:
-        features, years = source.model.features, table_of(state.setup).reading.years
-        names = dict.fromkeys([*(years[name] for name in features if name in years), *features])
+        features, anchors = source.model.features, table_of(state.setup).reading.anchors
+        names = dict.fromkeys([*(anchors[name] for name in features if name in anchors), *features])
         say(f"New rows need {listed([f'“{name}”' for name in names], 8)}.", "muted")
     if source.findings and (verdict := source.findings.verdict) and not verdict.beats_baseline:
         say(NO_SKILL, "warning")
