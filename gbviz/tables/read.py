@@ -197,12 +197,13 @@ def _typed(
 
     first = {name: parse(name, format) for name, format in told.items()}
     first |= dated_by_others(first, lambda name: parse(name, ColumnFormat()))
-    dates = [np.asarray(column.values) for column in first.values() if column.format.kind == "date"]
-    for name, format in told.items():
-        if format.kind is None and numbers_things(first[name], name, dates):
-            labels = parse(name, replace(format, kind="category"))
-            first[name] = replace(labels, remarks={AS_NUMBERED: ""} | labels.remarks)
-    return settle(first, told, found.separator, parse)
+    typed, questions = settle(first, told, found.separator, parse)
+    dates = [np.asarray(column.values) for column in typed.values() if column.format.kind == "date"]
+    codes = [name for name in told if told[name].kind is None and numbers_things(typed[name], name, dates)]
+    for name in codes:
+        labels = parse(name, replace(told[name], kind="category"))
+        typed[name] = replace(labels, remarks={AS_NUMBERED: ""} | labels.remarks)
+    return typed, [question for question in questions if question.column not in codes]
 
 
 def _totals(found: Untyped, columns: Mapping[str, Parsed]) -> np.ndarray:

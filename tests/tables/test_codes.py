@@ -141,3 +141,8 @@ def test_a_duration_in_two_parts_is_given_no_unit(spelling, unit):
     np.testing.assert_allclose(reading.table.Time, 1.05 * np.arange(20))
     assert reading.formats["Time"].unit == unit
     assert read(data, formats=reading.formats).table.equals(reading.table)
+
+
+def test_codes_with_a_thousands_point_are_codes_too():
+    reading = read(("Store;Sales\n" + "2.176;1,5\n8.213;2,25\n" * 9).encode())
+    assert list(reading.table.Store.cat.categories) == ["2.176", "8.213"] and not reading.questions
