@@ -26,6 +26,23 @@ def error_removed(model: Model, rounds: np.ndarray) -> dict[Term, np.ndarray]:
     return {term: own.cumsum() for term, own in credited.items()}
 
 
+def baseline_shifts(model: Model, rounds: np.ndarray, means: np.ndarray) -> dict[Term, np.ndarray]:
+    """By term, (rounds, outputs) to add to its centred part, so that the parts lead from F_0 to F_m.
+
+    `means` are those of F at these rounds. A mean of logarithms is below that of the amounts, by as much
+    as the terms spread them. So the strong terms take the gap, and a weak one keeps its sign.
+    """
+    credits = {term: own.clip(1e-300) for term, own in error_removed(model, rounds).items()}
+    total, gaps = np.sum([*credits.values()], axis=0), means - model.ensemble.start
+    return {term: (own / total)[:, None] * gaps for term, own in credits.items()}
+
+
+def parts_from_baseline(model: Model, m: int, x: np.ndarray) -> dict[Term, np.ndarray]:
+    """Each term's (outputs, rows) part of the way from F_0 to F_m."""
+    shifts = baseline_shifts(model, np.array([m]), model.ensemble.mean(m)[None])
+    return {term: part + shifts[term].T for term, part in model.ensemble.contributions(x, m).items()}
+
+
 def ranked_terms(model: Model, m: int) -> list[Term]:
     """The terms in F_m by the training error that they removed, then the inputs that have no part yet."""
     return _by_credit(model, {term: own[0] for term, own in error_removed(model, np.array([m])).items()})
@@ -56,16 +73,10 @@ class Waterfall(NamedTuple):
         return float(self.start + self.changes.sum())
 
 
-def waterfall(model: Model, m: int, x: np.ndarray, start: np.ndarray | None = None) -> Waterfall:
-    """For one row x of shape (inputs,), from the mean of F_m or another (outputs,) `start`.
-
-    The way from another start to the mean is shared out among the terms by their size.
-    """
-    mean, by_term = model.ensemble.mean(m), model.ensemble.contributions(x[:, None], m)
-    start = mean if start is None or not by_term else start
+def waterfall(model: Model, m: int, x: np.ndarray) -> Waterfall:
+    """For one row x of shape (inputs,), from the baseline."""
+    by_term = parts_from_baseline(model, m, x[:, None])
     terms = sorted(by_term, key=lambda term: -np.abs(by_term[term]).max())
-    parts = np.array([by_term[term][:, 0] for term in terms]).reshape(len(terms), len(mean))
-    sizes = np.abs(parts).max(axis=1, keepdims=True, initial=1e-300)
-    parts += sizes / sizes.sum() * (mean - start)
-    levels = model.family.predict(np.cumsum([start, *parts], axis=0).T)[model.focus]
+    scores = np.cumsum([model.ensemble.start, *(by_term[term][:, 0] for term in terms)], axis=0)
+    levels = model.family.predict(scores.T)[model.focus]
     return Waterfall(float(levels[0]), terms, np.diff(levels))

@@ -62,11 +62,15 @@ class Future:
 
     @cached_property
     def is_open(self) -> np.ndarray:
-        """A shop with no row among the last dates has closed, as has one that ends in zeros."""
-        lately = max(3, min(len(self.series.dates) // 10, int(28 * DAY / self.series.spacing)))
-        is_open = self._past.stamps[self.last_rows] >= self.series.dates[-lately]
-        is_open[[spell.member for spell in self.spells if spell.is_end]] = False
-        return is_open
+        """A shop has closed if it has no row among the last dates, and has never been away so long before."""
+        dates, (members, stamps) = self.series.dates, self._past
+        lately = max(3, min(len(dates) // 10, int(28 * DAY / self.series.spacing)))
+        order = np.lexsort([stamps, members])
+        away = (
+            pd.Series(stamps[order]).groupby(members[order]).diff().groupby(members[order]).max().to_numpy()
+        )
+        last = stamps[self.last_rows]
+        return (last >= dates[-lately]) | (dates[-1] - last < away)
 
     @cached_property
     def filled(self) -> np.ndarray:

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import logit
 
+from gbviz.analysis.effects import parts_from_baseline
 from gbviz.boosting.ensemble import BLOCK_ROWS
 from gbviz.boosting.problem import UNSEEN, Term
 from gbviz.modelling.evidence import AtRound
@@ -91,7 +92,7 @@ class Predictions:
         return np.where(own < 0, np.nan, 1 - self.chances[own, np.arange(len(own))])
 
     def reasons(self, rows: np.ndarray) -> Reasons:
-        """The terms that move each of these rows furthest from the average."""
+        """The terms that move each of these rows furthest from the baseline."""
         terms = list(dict.fromkeys(t for model, m in self.predictors for t in model.ensemble.terms(m)))
         picks, raises = np.full((REASONS, len(rows)), -1), np.zeros((REASONS, len(rows)), bool)
         for k, (model, m) in enumerate(self.predictors):
@@ -150,7 +151,7 @@ def predict_own(table: pd.DataFrame, at: AtRound) -> Predictions:
 
 def _pushes(model: Model, m: int, x: np.ndarray) -> dict[Term, np.ndarray]:
     """Each term's part of F or, among several classes, of the log-odds of the one in focus."""
-    parts = model.ensemble.contributions(x, m)
+    parts = parts_from_baseline(model, m, x)
     if len(model.ensemble.start) == 1:
         return {term: part[0] for term, part in parts.items()}
     f, focus = model.score(x, m), model.focus

@@ -65,8 +65,11 @@ def is_usual(series: Series, past: Rows, future: Rows) -> np.ndarray:
     if series.spacing <= DAY:
         lately = past.stamps > last[past.members] - HABIT_WEEKS * WEEK
         seen, wanted = (one.members * WEEK + one.stamps % WEEK // series.spacing for one in (past, future))
-        usual &= (age < SETTLED_WEEKS * WEEK)[future.members] | np.isin(wanted, seen[lately])
+        year_before = np.isin(
+            future.members + 1j * (future.stamps - 52 * WEEK), past.members + 1j * past.stamps
+        )
+        usual &= (age < SETTLED_WEEKS * WEEK)[future.members] | np.isin(wanted, seen[lately]) | year_before
     if series.spacing < 40 * DAY:
         seen, wanted = (12 * one.members + part_of(one.stamps, "month") for one in (past, future))
-        usual &= (age < 1.4 * YEAR)[future.members] | np.isin(wanted, seen)
+        usual &= (age < 1.2 * YEAR)[future.members] | np.isin(wanted, seen)
     return usual

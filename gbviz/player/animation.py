@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from gbviz.analysis import history
-from gbviz.analysis.effects import leading_terms
+from gbviz.analysis.effects import baseline_shifts, leading_terms
 from gbviz.analysis.run import Run
 from gbviz.boosting.problem import Term
 from gbviz.player.serialize import Frames
@@ -83,3 +83,16 @@ class Animation:
                 break
             grids[term] = self.picture(term).grid
         return history.growth(self.model.ensemble, grids)
+
+    @cached_property
+    def effects(self) -> dict[Term, history.Growth]:
+        """As `growth`, but a percentage is of the baseline, as it is in Explain."""
+        if not self.model.family.multiplies:
+            return self.growth
+        shifts = baseline_shifts(self.model, np.arange(len(self.means)), self.means)
+        return {
+            term: own._replace(effects=own.effects + shifts[term][own.rounds, :, None])
+            if len(term) == 1 and term in shifts
+            else own
+            for term, own in self.growth.items()
+        }

@@ -14,6 +14,7 @@ from gbviz.present.theme import Limits, term_colour, tile
 
 SETTLED_BY = 35  # the round whose effects the first y axis is made for
 HEADROOM = 1.25  # when they outgrow it
+MARGIN = 0.08  # so that a diamond at the edge of a small tile is whole
 LEADERS = 5  # the sixth tile goes to the latest winner
 
 
@@ -22,7 +23,7 @@ def effect_ranges(animations: Sequence[Animation]) -> list[tuple[int, Limits]]:
     last = max(animation.model.last_round for animation in animations)
     lows, highs = np.zeros(last + 1), np.zeros(last + 1)
     for animation in animations:
-        for term, (rounds, effects) in animation.growth.items():
+        for term, (rounds, effects) in animation.effects.items():
             picture = animation.picture(term)
             if not picture.shades:
                 values = picture.flat(effects)[:, picture.bulk(animation.x)]
@@ -39,7 +40,7 @@ def effect_ranges(animations: Sequence[Animation]) -> list[tuple[int, Limits]]:
         ahead = min(4 * m, last)
         wider = max(lows[ahead], HEADROOM**2 * lows[m]), min(highs[ahead], HEADROOM**2 * highs[m])
         ranges.append((m, (float(wider[0]), float(wider[1]))))
-    return ranges
+    return [(m, (low - MARGIN * (high - low), high + MARGIN * (high - low))) for m, (low, high) in ranges]
 
 
 def steady_order(animation: Animation) -> list[str]:
@@ -53,7 +54,7 @@ def effect_tiles(animation: Animation, ranges: list[tuple[int, Limits]], order: 
     """Terms named in `order` come first."""
     model, task, tiles = animation.model, animation.task, []
     everything, y = union(*(limits for _, limits in ranges)), task.effect_axis("", ranges[0][1])
-    for term, (rounds, effects) in animation.growth.items():
+    for term, (rounds, effects) in animation.effects.items():
         picture = animation.picture(term)
         values = picture.flat(effects)
         reach = max(float(np.abs(values[-1]).max()), 0.2 * float(np.abs(ranges[0][1]).max())) or 1

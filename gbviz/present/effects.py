@@ -174,7 +174,10 @@ def _sketch(
     )
     if other:  # where the two values never meet, the model has nothing to go on
         level, low, high = (np.where(rows >= 1, part, np.nan) for part in (level, low, high))
-    order = _level_order(along.feature, points, level[0]) if along.feature.is_category else slice(None)
+    are_all = np.isfinite(points).sum() >= _levels_seen(drivers, j)
+    order = (
+        _level_order(along.feature, points, level[0], are_all) if along.feature.is_category else slice(None)
+    )
     curves = [
         Curve(*look, level[k, order], low[k, order], high[k, order], rows[k, order])
         for k, look in enumerate(looks)
@@ -215,12 +218,11 @@ def _typical_values(one: Input, values: np.ndarray) -> np.ndarray:
     return np.unique(np.quantile(known, [0.1, 0.5, 0.9], method="nearest"))
 
 
-def _level_order(one: Feature, points: np.ndarray, level: np.ndarray) -> np.ndarray:
-    """Their natural order, or else by effect. The missing value comes last."""
+def _level_order(one: Feature, points: np.ndarray, level: np.ndarray, are_all: bool) -> np.ndarray:
+    """Their natural order if none is left out, or else by effect. The missing value comes last."""
     known = np.flatnonzero(np.isfinite(points))
-    order = natural_order([value_of(one, points[k]) for k in known]) or np.argsort(
-        -level[known], kind="stable"
-    )
+    labels = [value_of(one, points[k]) for k in known]
+    order = (are_all and natural_order(labels)) or np.argsort(-level[known], kind="stable")
     return np.append(known[order], np.flatnonzero(np.isnan(points)))
 
 

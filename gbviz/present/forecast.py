@@ -38,11 +38,11 @@ def about_idle(future: Future) -> str:
     date, rows = future.data.features[future.series.date], count(len(future.data.idle), "row")
     spells = [
         f"{_shop(future, one.member)} "
-        + (f"from {value_of(date, one.first)}" if one.is_end else f"up to {value_of(date, one.last)}")
+        + (f"from {value_of(date, one.first)} on" if one.is_end else f"up to {value_of(date, one.last)}")
         for one in future.spells
     ]
     return (
-        f"{future.run.model.target.name} is always 0 for {listed(spells, 4)}. "
+        f"{future.run.model.target.name} is 0 for {listed(spells, 4)}. "
         f"Left out: {rows} of those zeros, which would bend every series’ trend."
     )
 
@@ -55,7 +55,7 @@ def about_gaps(future: Future) -> str:
     others = f" In all, {len(sparse):,} series have such gaps." if len(sparse) > 1 else ""
     return (
         f"{who} has a row on only {percent(future.filled[worst])} of its latest dates.{others} A prediction "
-        f"is for a date that has a row. If none means 0, add up the column “{IF_GAPS_ARE_0}” instead."
+        f"is for a date that has a row. If the others were 0, add up “{IF_GAPS_ARE_0}” instead."
     )
 
 

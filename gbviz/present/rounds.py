@@ -6,8 +6,10 @@ from typing import Any
 import numpy as np
 
 from gbviz.analysis.comparison import common_errors, share_a_loss
+from gbviz.analysis.effects import leading_terms
 from gbviz.analysis.history import Winner, winners
 from gbviz.analysis.run import Run
+from gbviz.boosting.problem import Term
 from gbviz.modelling.model import Model
 from gbviz.present.panels import Chart, Panel, Readings, Table
 from gbviz.present.theme import (
@@ -66,19 +68,21 @@ def choices_panel(run: Run) -> Panel:
     # An input that never wins has a lane too, if there is room.
     won = {winner.term for winner in found}
     found += [Winner(one.name, (j,), []) for j, one in enumerate(run.model.inputs) if (j,) not in won]
+    pairs = [term for term in leading_terms(run.model) if len(term) > 1][:PAIR_LANES]  # which join late
     note = "Who won each round. The stronger a stripe, the more wins."
     lanes, more = (
-        _lanes(found, np.array(chosen, int), most, run.planned_rounds) for most in (LANES, LANES_ENLARGED)
+        _lanes(found, np.array(chosen, int), pairs, most, run.planned_rounds)
+        for most in (LANES, LANES_ENLARGED)
     )
     return Panel("The contest, by round", [Chart(lanes, note, enlarged=more, readings=readings)])
 
 
-def _lanes(entrants: list[Winner], chosen: np.ndarray, most: int, planned: int) -> Figure:
+def _lanes(entrants: list[Winner], chosen: np.ndarray, pairs: list[Term], most: int, planned: int) -> Figure:
     # Early rounds matter most, so they count for more in deciding who gets a lane.
     merit = np.bincount(chosen, 1 / np.arange(1, len(chosen) + 1), len(entrants))
     order = np.argsort(-merit, kind="stable").tolist()
     room = most if len(order) <= most else most - 1
-    leading_pairs = [k for k in order if len(entrants[k].term) > 1][:PAIR_LANES]  # which join late
+    leading_pairs = [k for k in order if entrants[k].term in pairs][:PAIR_LANES]
     kept = {*leading_pairs, *[k for k in order if k not in leading_pairs][: room - len(leading_pairs)]}
     shown = [k for k in order if k in kept]
     names, colours = [entrants[k].name for k in shown], [term_colour(entrants[k].term) for k in shown]

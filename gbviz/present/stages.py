@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from gbviz.analysis.effects import baseline_shifts
 from gbviz.analysis.round_detail import RoundDetail, constant_search
 from gbviz.analysis.run import Run
 from gbviz.present.contest_stage import MOST_DOTS, contest_stage, residual_chart, sample_of
@@ -75,7 +76,11 @@ def _residuals(this: RoundDetail) -> Stage:
         parameters += f",  in a straight line between the two for a miss under {number(corner)}"
     note = f"{len(shown):,} of {len(g):,} training rows drawn." if len(shown) < len(g) else ""
     row, y, f, pull, *_ = list(this.worked_table().itertuples())[-1]
-    score = f"p = {number(y - pull, 4)}" if family.every_class else f"F = {number(f, 4)}"
+    score = (
+        f"p = {number(y - pull, 4)}"
+        if family.every_class
+        else f"F = {number(f, 7 if family.multiplies else 4)}"
+    )
     return Stage(
         "1 · The residuals",
         "First, measure what is still wrong. The loss turns each row's miss into a residual g: which way, "
@@ -117,7 +122,7 @@ def _step(this: RoundDetail) -> Stage:
             how += f" Few rows are in doubt, so the step is cut further (× {share}) to avoid overconfidence."
             rate += f" × {share}"
         worked = f"{rate} × {best} = {step}"
-    chart = figure(search, axis("Multiple r"), axis(model.family.error_name), 78)
+    chart = figure(search, number_axis("Multiple r", (0, rs[-1])), axis(model.family.error_name), 78)
     return Stage(
         "4 · The step",
         f"Last, decide how far to go. {how} The learner times the step is added to the model.",
@@ -131,9 +136,13 @@ def _update(this: RoundDetail) -> Panel:
     model, shares = this.run.model, this.weak.shares()
     term = this.weak.term if this.weak.term in shares else next(iter(shares))
     picture = picture_of(this.run, term, 200, 300)
-    before, after = (
-        picture.flat(model.ensemble.effects({term: picture.grid}, m)[term]) for m in (this.m - 1, this.m)
-    )
+    rounds = np.array([this.m - 1, this.m])
+    effects = np.array([model.ensemble.effects({term: picture.grid}, m)[term] for m in rounds])
+    if model.family.multiplies and len(term) == 1:  # as in Watch's tiles
+        effects += baseline_shifts(model, rounds, np.array([*map(model.ensemble.mean, rounds)]))[term][
+            ..., None
+        ]
+    before, after = picture.flat(effects)
     limits = union((before.min(), before.max()), (after.min(), after.max()))
     traces = picture.change(before, after, FIT, float(np.abs(limits).max()) or 1)
     key = picture.task.key if len(picture.outputs) > 1 else []
@@ -149,13 +158,17 @@ def _worked_rows(this: RoundDetail) -> Panel:
     header = ["Row", "Actual\ny", f"Before\nF{before}", f"Residual\ng{m}", f"Learner\nh{m}", f"After\nF{m}"]
     note = f"In every row, after = before + {number(this.step, 4)} × learner. "
     note += task_of(this.run.model).score_note
-    rows = [[str(row), *map(_short, values)] for row, *values in this.worked_table().itertuples()]
+    digits = 6 if this.family.multiplies else 4  # a logarithm moves in its later figures
+    rows = [
+        [str(row), _short(y), _short(f, digits), _short(g), _short(h), _short(after, digits)]
+        for row, y, f, g, h, after in this.worked_table().itertuples()
+    ]
     return panel("Five real rows", Table(header, rows), note)
 
 
-def _short(value: float) -> str:
+def _short(value: float, digits: int = 4) -> str:
     """Narrow enough for five to fit side by side."""
-    text = number(value, 4 if abs(value) >= 0.1 else 2)
+    text = number(value, digits if abs(value) >= 0.1 else 2)
     if len(text) <= 8:
         return text
     return f"{value:.1e}".replace("e-0", "e-").replace("e+0", "e").replace("-", "−")

@@ -11,6 +11,7 @@ from gbviz.analysis.assessment import RANGE_COVERAGE, Assessment
 from gbviz.analysis.future import needed
 from gbviz.modelling.dataset import Dataset
 from gbviz.modelling.features import Feature
+from gbviz.present.level_order import natural_order
 from gbviz.present.rounds import RUN_LETTERS
 from gbviz.present.tasks import task_of
 from gbviz.present.words import count, listed, number, percent, told_apart
@@ -122,6 +123,8 @@ def confusion_table(result: Assessment, threshold: float = 0.5) -> tuple[list[st
     labels = task_of(result.model).labels
     as_given = result.weights * (result.data.total_weight / result.data.weights.sum())
     counts = measures.confusion(result.actual, result.predicted, as_given, threshold)
+    order = (len(labels) > 2 and natural_order(labels)) or list(range(len(labels)))
+    labels, counts = [labels[k] for k in order], counts[np.ix_(order, order)]
     spell = "{:,.0f}".format if as_given.mean() > 0.5 else number
     rows = [[f"Really {label}", *map(spell, row)] for label, row in zip(labels, counts, strict=True)]
     return ["", *(f"Called {label}" for label in labels)], rows

@@ -28,7 +28,7 @@ def digits_to_show(size: float, change: float) -> int:
 
 def waterfall_panel(model: Model, m: int, x: np.ndarray, labels: Mapping[int, str]) -> Panel:
     """`labels` has, by feature, the row's own label where the model knows it only as a rare or a new one."""
-    fall = waterfall(model, m, x, model.ensemble.start)
+    fall = waterfall(model, m, x)
     task, shown = task_of(model), fall.terms[:MOST_BARS]
 
     def value(j: int) -> str:

@@ -10,15 +10,16 @@ import numpy as np
 from gbviz.modelling.features import Feature
 from gbviz.modelling.inputs import MONTHS
 from gbviz.tables.affixes import CURRENCY
+from gbviz.tables.durations import ON_A_CLOCK
 
 _UNIT = re.compile(r"(.+?)(?:\s+|(?<=[^\x00-\x7f]))[(（\[]([^()（）\[\]]{1,12})[)）\]]")
 
 
 def name_and_unit(name: str, in_cells: str | None = None) -> tuple[str, str]:
-    """Splits "Age (days)" into "Age" and "days". Failing that, the cells' currency, % or hours serve."""
+    """Splits "Age (days)" into "Age" and "days". Failing that, the cells' currency, % or time unit serves."""
     if match := _UNIT.fullmatch(name):
         return match[1], match[2]
-    return name, in_cells if in_cells and re.fullmatch(f"%|h|{CURRENCY}", in_cells) else ""
+    return name, in_cells if in_cells and re.fullmatch(f"%|h|min|{CURRENCY}", in_cells) else ""
 
 
 def in_unit(text: str, unit: str) -> str:
@@ -81,7 +82,7 @@ def value_of(feature: Feature, x: float) -> str:
     if part_of(feature) == "time of year":
         day = date(2000, 1, 1) + timedelta(min(int(x), 365))
         return f"{day.day} {MONTHS[day.month - 1]}"
-    if part_of(feature) == "time of day":
+    if part_of(feature) == "time of day" or (feature.format.unit == ON_A_CLOCK and x >= 0):
         minutes, seconds = divmod(round(3600 * x), 60)
         return f"{minutes // 60:02}:{minutes % 60:02}" + (f":{seconds:02}" if seconds else "")
     return number(x, 12)

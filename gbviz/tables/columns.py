@@ -20,7 +20,7 @@ from gbviz.tables.dates import (
     read_dates,
     within_calendar,
 )
-from gbviz.tables.durations import IN_HOURS, are_durations, read_hours, unit_of
+from gbviz.tables.durations import IN_HOURS, IN_MINUTES, ON_A_CLOCK, are_durations, read_durations, unit_of
 from gbviz.tables.formats import ColumnFormat, formats_of
 from gbviz.tables.labels import label_text
 from gbviz.tables.missing import MISSING, missing_codes, missing_labels
@@ -132,8 +132,8 @@ def _parse_distinct(distinct: Distinct, format: ColumnFormat) -> Parsed:
         return _spread(_dates_at_any_rate(distinct, format), distinct)
     remarks = {}
     seen = narrow(pa.array(sample(distinct.text), pa.string())).to_pylist() if format.kind is None else []
-    if seen and are_durations(distinct.text) and _nearly_all_read(hours := _hours(distinct), distinct):
-        return _spread(hours, distinct)
+    if seen and are_durations(distinct.text) and _nearly_all_read(times := _durations(distinct), distinct):
+        return _spread(times, distinct)
     if sum(map(is_number, seen)) > len(seen) // 12:
         numbers = read_numbers(distinct, format)
         huge = distinct.text.filter(np.asarray(numbers.values) >= 2**53)
@@ -152,20 +152,23 @@ def _parse_distinct(distinct: Distinct, format: ColumnFormat) -> Parsed:
     )
 
 
-def _hours(distinct: Distinct) -> Parsed:
-    return Parsed(
-        read_hours(distinct.text), ColumnFormat("number", unit=unit_of(distinct.text)), {IN_HOURS: ""}
-    )
+def _durations(distinct: Distinct, told: str | None = None) -> Parsed:
+    unit = told if told in ("h", "min", ON_A_CLOCK) else unit_of(distinct.text)
+    remarks = {IN_MINUTES if unit == "min" else IN_HOURS: ""}
+    return Parsed(read_durations(distinct.text, unit), ColumnFormat("number", unit=unit), remarks)
 
 
 def _numbers_at_any_rate(distinct: Distinct, format: ColumnFormat) -> Parsed:
     parsed = read_numbers(distinct, format)
     values = np.asarray(parsed.values)
     unread = np.isnan(values).all() and not parsed.units
-    if format.unit == "h" or unread or (format.unit is None and are_durations(distinct.text)):
-        hours = _hours(distinct)
-        if not (other := np.isnan(hours.values)).all():
-            return replace(hours, values=np.where(other, values, hours.values))
+    is_timed = (
+        are_durations(distinct.text) if format.unit in (None, "min") else format.unit in ("h", ON_A_CLOCK)
+    )
+    if unread or is_timed:
+        times = _durations(distinct, format.unit)
+        if not (other := np.isnan(times.values)).all():
+            return replace(times, values=np.where(other, values, times.values))
     if unread:
         values[matches(distinct.text, "(?i:true|yes|y)")] = 1
         values[matches(distinct.text, "(?i:false|no|n)")] = 0

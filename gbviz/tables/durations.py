@@ -1,4 +1,4 @@
-"""Lengths of time and times of day, as hours."""
+"""Lengths of time and times of day, as numbers."""
 
 import re
 
@@ -6,10 +6,12 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from gbviz.tables.cells import sample
+from gbviz.tables.cells import matches, sample
 from gbviz.tables.numbers import digits_to_floats
 
 IN_HOURS = "Durations read as hours, and times as numbers (1:30 is 1.5)"
+IN_MINUTES = "Durations read as minutes (1:30 is 1.5, and 1:01:30 is 61.5)"
+ON_A_CLOCK = "h:mm"  # the unit of cells that may as well be m:ss
 _AMOUNT = r"\d{1,9}(?:\.\d+)?"
 _CLOCK = (
     r"<?(?:(?P<d>-?\d{1,9}) days?,? \+?|(?P<minus>-))?"
@@ -37,12 +39,26 @@ def are_durations(text: pa.Array) -> bool:
     return is_past_a_day or len(units) > 1 or (is_measured and len(clocks) > len(worded))
 
 
-def unit_of(text: pa.Array) -> str | None:
-    """2:10 is 2.17 whether it is hours or minutes, and the cell does not say which."""
-    return None if all(re.fullmatch(r"\D*|\d+:\d\d", cell) for cell in sample(text)) else "h"
+def unit_of(text: pa.Array) -> str:
+    """2:10 is 2.17 in hours or in minutes, and does not say which. Beside 1:01:50, 57:52 is minutes."""
+    cells = [cell for cell in sample(text) if re.search(r"\d", cell)]
+    short, long = (
+        [int(found[1]) for cell in cells if (found := re.fullmatch(rf"(\d+){rest}", cell))]
+        for rest in (r":\d\d", r":\d\d:[\d.]+")
+    )
+    if len(short) == len(cells):
+        return ON_A_CLOCK
+    # Those that pass the hour are then the longest, and mostly only just. Times of day would overlap.
+    return "min" if short and long and np.median(long) <= 2 <= np.median(short) and min(long) > 0 else "h"
 
 
-def read_hours(text: pa.Array) -> np.ndarray:
+def read_durations(text: pa.Array, unit: str | None) -> np.ndarray:
+    """In minutes if that is the unit, and otherwise in hours. NaN for other cells."""
+    hours = _read_hours(text)
+    return hours * np.where(matches(text, r"\d+:[\d.]+"), 1, 60) if unit == "min" else hours
+
+
+def _read_hours(text: pa.Array) -> np.ndarray:
     """NaN for other cells."""
     text, hours = pc.utf8_lower(text), np.full(len(text), np.nan)
     for spelling in (_CLOCK, _IN_WORDS):

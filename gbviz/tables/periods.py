@@ -104,8 +104,11 @@ def _are_fiscal(years: pd.Series, periods: np.ndarray, are_weeks: bool) -> bool:
 
 
 def _hour(label: str) -> float:
-    found = re.fullmatch(r"(\d\d?(?:\.\d+)?)(?::(\d\d)(?::00)?)?", label)
-    return float(found[1]) + int(found[2] or 0) / 60 if found and float(found[1]) <= 24 else np.nan
+    """Such as 8, 08:30, 8 pm, or the start of 08:00-09:00."""
+    found = re.fullmatch(r"(\d\d?(?:\.\d+)?)(?::(\d\d)(?::00)?)? ?(?:([ap])m|[-–] ?\d\d?:\d\d)?", label)
+    if not found or (hour := float(found[1])) > 24:
+        return np.nan
+    return (hour % 12 + 12 * (found[3] == "p") if found[3] else hour) + int(found[2] or 0) / 60
 
 
 def _week(label: str) -> float:

@@ -1,5 +1,6 @@
 """Text on the page. Streamlit reads Markdown nearly everywhere, so anything from a user goes through here."""
 
+import re
 from collections.abc import Iterable, Sequence
 from html import escape
 
@@ -9,15 +10,20 @@ PREVIEW_ROWS = 200
 PREVIEW_COLUMNS = 200
 
 
+def _unbroken(text: str) -> str:
+    """As HTML. A browser would break the line within −$5, and leave a gain on the next."""
+    return re.sub(r"([−+])(?=[A-Z]{0,2}[$€£¥₹₩])", "\\1&NoBreak;", escape(text))
+
+
 def say(text: str, kind: str = "plain", lead: str = "") -> None:
     """`kind` is a class in page.css: plain, muted, heading, formula, note, good, warning or problem."""
     role = ' role="alert"' if kind == "problem" else ""
     bold = f"<b>{escape(lead)}</b> " if lead else ""
-    st.html(f'<div class="gb-text gb-{kind}"{role}>{bold}{escape(text)}</div>')
+    st.html(f'<div class="gb-text gb-{kind}"{role}>{bold}{_unbroken(text)}</div>')
 
 
 def bullets(items: Iterable[str]) -> None:
-    st.html(f'<ul class="gb-text">{"".join(f"<li>{escape(item)}</li>" for item in items)}</ul>')
+    st.html(f'<ul class="gb-text">{"".join(f"<li>{_unbroken(item)}</li>" for item in items)}</ul>')
 
 
 def grid(header: Sequence[str], rows: Iterable[Sequence[str]], kind: str = "numbers") -> None:

@@ -17,9 +17,9 @@ def test_a_waterfall_adds_up(mixed, options_for, learner, loss, m):
     model = gbviz.fit(mixed, **options_for(loss, learner=learner, rounds=30))
     rows = mixed.head(12).assign(Shop=["West", *mixed.Shop[1:12]])
     x = model.expand(encode_table(model.columns, rows))
-    for start in (None, model.ensemble.start):
-        totals = [waterfall(model, m, row, start).prediction for row in x.T]
-        np.testing.assert_allclose(totals, model.predict(rows, round=m), rtol=1e-12)
+    falls = [waterfall(model, m, row) for row in x.T]
+    np.testing.assert_allclose([fall.prediction for fall in falls], model.predict(rows, round=m), rtol=1e-12)
+    assert falls[0].start == pytest.approx(model.predict(rows, round=0)[0])
 
 
 def test_effects_are_centred_and_sum_to_the_score(mixed, options_for, learner):

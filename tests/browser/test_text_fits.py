@@ -13,6 +13,7 @@ from gbviz.boosting.lineup import LEARNERS
 from gbviz.examples.lessons import LESSONS
 from gbviz.examples.samples import SAMPLES
 from gbviz.ui.place import EXPLAIN_PARTS, VIEWS
+from tests.browser.driver import IN_DATA
 
 FIND_FAULTS = Path(__file__).with_name("text_faults.js").read_text(encoding="utf-8").strip().rstrip(";")
 EVERYTHING = bool(os.environ.get("EVERY_LAYOUT"))
@@ -79,3 +80,10 @@ def test_text_fits_in_a_lesson_and_in_present(visit, lesson):
         faults += faults_now(visitor, lesson) + faults_now(visitor.press("Present"), "Present")
         visitor.press("Present")
     assert faults == []
+
+
+def test_the_worked_rows_fit_with_large_numbers(visit):
+    rows = "".join(f"{k},{250_000 + 7001 * k + 40_000 * (k % 3)}\n" for k in range(60))
+    visitor = visit(IN_DATA, size=(1280, 720)).upload("prices.csv", f"Area,Price\n{rows}".encode())
+    box = visitor.open("Inside this round").go_to(2).page.locator(".gb-scrolls:visible")
+    assert box.evaluate("box => box.scrollWidth - box.clientWidth") == 0

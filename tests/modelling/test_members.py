@@ -97,7 +97,7 @@ def test_a_shop_keeps_its_present_hours_and_its_season():
     table = chain(pd.date_range("2024-01-01", periods=24 * 50, freq="h"), {"Always": 9, "By day": 9})
     rows = Future(run_on(table[(table.Shop == "Always") | table.Date.dt.hour.between(8, 17)])).rows(48)
     assert set(rows[rows.Shop == "By day"].Date.dt.hour) == set(range(8, 18))
-    table = chain(pd.date_range("2024-01-01", periods=400), FOUR)
+    table = chain(pd.date_range("2024-01-01", periods=600), FOUR)
     is_shut = (table.Shop == "B") & (table.Date.dt.day_of_week == 6) & (table.Date > "2024-06")
     assert Future(run_on(table[~is_shut])).rows(14).Shop.value_counts()["B"] == 12
     table = chain(MONTHS[:56], FOUR)
@@ -112,8 +112,8 @@ def test_one_season_is_no_opening_and_closing():
     ).data.idle
 
 
-@pytest.mark.parametrize(("zeros", "is_open"), [(WEEKS[-1:], False), (WEEKS[:-3], True)])
-def test_a_shop_that_ends_in_zeros_is_not_forecast_and_one_that_starts_so_is(zeros, is_open):
+@pytest.mark.parametrize(("zeros", "is_open"), [(WEEKS[-1:], True), (WEEKS[-5:], False), (WEEKS[:-3], True)])
+def test_only_a_shop_that_ends_in_weeks_of_zeros_is_not_forecast(zeros, is_open):
     table = chain(WEEKS, FOUR)
     table.loc[(table.Shop == "C") & table.Date.isin(zeros), "Sales"] = 0
     assert ("C" in set(Future(run_on(table)).rows(4).Shop)) == is_open
@@ -128,3 +128,17 @@ def test_ranges_hold_for_slow_sellers_and_bestsellers_alike():
     assert later.Sales.between(ranges.low, ranges.high).groupby(is_large).mean().min() > 0.7
     by_chance = 2.56 * later["True"] ** 0.5  # the width of Poisson's own 80%
     assert ((ranges.high - ranges.low) / by_chance).max() < 1.8
+
+
+def test_a_summer_outlet_is_forecast_for_next_summer():
+    table = chain(pd.date_range("2022-01-01", "2024-04-19"), {"Town": 9, "Beach": 9, "Kiosk": 9})
+    is_summer, is_weekend = table.Date.dt.month.between(5, 9), table.Date.dt.day_of_week > 4
+    rows = Future(
+        run_on(table[is_summer | (table.Shop == "Town") | (is_weekend & (table.Shop == "Beach"))])
+    ).rows(72)
+    assert rows[rows.Date.dt.month == 6].Shop.value_counts().to_dict() == {
+        "Town": 30,
+        "Beach": 30,
+        "Kiosk": 30,
+    }
+    assert rows[rows.Date < "2024-04-29"].Shop.value_counts().to_dict() == {"Town": 9, "Beach": 4}

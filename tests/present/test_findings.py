@@ -291,3 +291,14 @@ def test_a_time_that_was_moved_to_utc_says_so():
     table = gbviz.read_table(pd.DataFrame({"Time": stamps, "Load": load}).to_csv(index=False).encode())
     said = finding_sentences(Drivers(assessed(table, "Load")))[0]
     assert said.startswith("Where the time of day in UTC is between 02:00 and 07:00")
+
+
+def test_a_time_is_said_as_on_a_clock():
+    times = pd.Series(pd.date_range("2024-01-01 12:00", periods=20, freq="15min").repeat(10))
+    delay = 3 + 9 * (times >= "2024-01-01 15:45") + np.random.default_rng(0).normal(0, 0.3, len(times))
+    table = gbviz.read_table(
+        pd.DataFrame({"Leaves": times.dt.strftime("%H:%M"), "Delay": delay}).to_csv(index=False).encode()
+    )
+    assert finding_sentences(Drivers(assessed(table, "Delay")))[0].startswith(
+        "Where Leaves is at least 15:45 (50 rows)"
+    )

@@ -202,4 +202,4 @@ def test_of_many_equal_shops_the_highest_and_lowest_are_shown():
     [chart] = effect_panels(Drivers(assessed(table, "y")), [(0,)])[0].charts
     assert chart.note == "The highest and lowest 8 of 40 levels."
     shown = [(7 * int(name[1:])) % 40 for name in chart.figure["layout"]["yaxis"]["ticktext"]]
-    assert sorted(shown) == [0, 1, 2, 3, 36, 37, 38, 39]
+    assert shown == [39, 38, 37, 36, 3, 2, 1, 0]

@@ -193,3 +193,11 @@ def test_beside_one_usual_class_the_others_are_what_counts():
     table["y"] = np.select([table.a > 1.9, table.a > 1.5], ["Default", "Late"], "Current")
     said = verdict.in_practice(assessed(table, "y", rounds=40))
     assert said == "The 10% of rows least likely to be “Current” hold 100% of those that are not."
+
+
+def test_grades_are_confused_in_their_own_order():
+    x = np.repeat([0, 1, 2], [30, 40, 50])
+    table = pd.DataFrame({"x": x + np.arange(120) / 1000, "Grade": np.array(["Low", "Medium", "High"])[x]})
+    header, rows = verdict.confusion_table(assessed(table, "Grade"))
+    assert header[1:] == ["Called Low", "Called Medium", "Called High"]
+    assert [row[k + 1] for k, row in enumerate(rows)] == ["30", "40", "50"]

@@ -134,8 +134,8 @@ def test_an_id_with_one_row_a_month_names_a_series_and_one_with_orders_does_not(
     assert read(FORMS["csv"](table)).formats[name].kind == "number"
 
 
-@pytest.mark.parametrize(("spelling", "unit"), [("{}:{:02}", None), ("{}:{:02}:00", "h")])
-def test_a_duration_in_two_parts_is_given_no_unit(spelling, unit):
+@pytest.mark.parametrize(("spelling", "unit"), [("{}:{:02}", "h:mm"), ("{}:{:02}:00", "h")])
+def test_a_duration_in_two_parts_is_not_called_hours(spelling, unit):
     data = FORMS["csv"](pd.DataFrame({"Time": [spelling.format(k, 3 * k) for k in range(20)], "y": 1}))
     reading = read(data)
     np.testing.assert_allclose(reading.table.Time, 1.05 * np.arange(20))
@@ -146,3 +146,17 @@ def test_a_duration_in_two_parts_is_given_no_unit(spelling, unit):
 def test_codes_with_a_thousands_point_are_codes_too():
     reading = read(("Store;Sales\n" + "2.176;1,5\n8.213;2,25\n" * 9).encode())
     assert list(reading.table.Store.cat.categories) == ["2.176", "8.213"] and not reading.questions
+
+
+def test_beside_times_past_the_hour_two_parts_are_minutes():
+    cells = [f"{k}:30" for k in range(45, 60)] + [f"1:{k:02}:30" for k in range(8)]
+    reading = read(FORMS["csv"](pd.DataFrame({"Finish": cells, "y": 1})))
+    np.testing.assert_allclose(reading.table.Finish, np.arange(45, 68) + 0.5)
+    for cell, minutes in {"57:15": 57.25, "2:00:00": 120}.items():
+        assert read(f"Finish,y\n{cell},1\n".encode(), formats=reading.formats).table.Finish[0] == minutes
+
+
+def test_times_of_day_that_leave_out_their_seconds_are_still_hours():
+    cells = [f"{k}:30" for k in range(24)] + [f"{k}:15:36" for k in range(24)]
+    hours = gbviz.read_table(FORMS["csv"](pd.DataFrame({"Time": cells, "y": 1}))).Time
+    np.testing.assert_allclose(hours, np.add.outer([0.5, 0.26], range(24)).ravel())

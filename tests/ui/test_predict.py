@@ -151,10 +151,7 @@ def test_a_closed_shop_and_its_zeros_are_accounted_for():
     table = shops(["A", "B", "C"])
     table.loc[(table.Unit == "C") & (table.Month >= "2024-07"), "Sales"] = 0
     said = text_of(predicting(table))
-    assert (
-        "Sales is always 0 for “C” from 2024-07-01. Left out: 6 rows" in said
-        and "No forecast for “C”" in said
-    )
+    assert "Sales is 0 for “C” from 2024-07-01 on. Left out: 6 rows" in said and "No forecast for “C”" in said
     assert "with no Sales" not in said
 
 
@@ -192,7 +189,7 @@ def test_a_pivot_without_its_zeros_gets_totals_that_add_up():
     np.testing.assert_allclose(expected[[*rates]], [*rates.values()], rtol=0.25)
 
 
-@pytest.mark.parametrize("spelling", ["%H", "%H:%M", "%H:%M:%S"])
+@pytest.mark.parametrize("spelling", ["%H", "%H:%M", "%H:%M:%S", "%I %p", "%H:00-%H:59"])
 def test_days_and_their_hours_become_a_forecast_at_one_click(spelling):
     stamps = pd.date_range("2024-03-04", periods=24 * 20, freq="h")
     calls = (

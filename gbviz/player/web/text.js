@@ -9,9 +9,12 @@ function tableOf({ header, rows, rounds }, jump) {
     element("tr", {}, ...cells.map((text, k) => element("td", {}, cell(text, k, row)))),
   );
   const head = element("tr", {}, ...header.map((text) => element("th", {}, text)));
+  const letters = header.map((text, k) =>
+    Math.max(...[...text.split("\n"), ...rows.slice(0, 5).map((row) => row[k])].map((one) => one.length)),
+  );
   return element(
     "table",
-    { style: `--rows: ${rows.length}` },
+    { style: `--rows: ${rows.length}; --letters: ${letters.reduce((sum, one) => sum + one + 1, 0)}` },
     element("thead", {}, head),
     element("tbody", {}, ...body),
   );

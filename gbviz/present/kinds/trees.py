@@ -43,8 +43,10 @@ class TreeKind(Kind):
                 return Branch(
                     condition, rows, f"h = {signed(tree.means[node, run.model.focus])}", LEARNER, []
                 )
-            left, asked = int(tree.nodes["left"][node]), term_colour((int(tree.nodes["input"][node]),))
-            sides = [visit(left + side, writer.say(tree.branch(node, bool(side))), asked) for side in (0, 1)]
+            left, j = int(tree.nodes["left"][node]), int(tree.nodes["input"][node])
+            # With what earlier questions said of this input, or a box would name levels that it cannot hold.
+            answers = {child: one for child in (left, left + 1) for one in tree.path(child) if one.j == j}
+            sides = [visit(child, writer.say(one), term_colour((j,))) for child, one in answers.items()]
             return Branch(condition, rows, "", colour, sides)
 
         return panel("The tree", visit(0, "All", DATA), wide=True)

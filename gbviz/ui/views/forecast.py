@@ -1,7 +1,6 @@
 """In Predict: the next periods of a dated series."""
 
 from collections.abc import Callable
-from itertools import cycle
 
 import pandas as pd
 import streamlit as st
@@ -150,7 +149,8 @@ def _periods(state: State, future: Future) -> int:
 
 def _list(table: pd.DataFrame, future: Future, predictions: Predictions) -> None:
     shown, own = table.head(A_PAGE), 1 + len(future.keys)
-    formats = dict(zip(shown.columns[own:], cycle(prediction_formats(predictions))))
+    looks = prediction_formats(predictions)
+    formats = dict(zip(shown.columns[own:], [*looks, looks[0] | {"label": IF_GAPS_ARE_0}], strict=False))
     if not (future.series.dates % DAY).any():
         formats[future.date] = st.column_config.DateColumn(format="YYYY-MM-DD")
     st.dataframe(

@@ -114,7 +114,8 @@ def _outcome(drivers: Drivers, row: int, before: np.ndarray, after: np.ndarray, 
     if result.is_tested and len(tested) and result.data.trained.all() and not result.data.is_of_counts:
         unseen = task.amount(result.predicted[model.focus, tested[0]], digits)
         notes.append(f"A run that did not train on this row gave {unseen}.")
-    notes += [likeliest, f"The actual value is {'missing' if pd.isna(actual) else label_text(actual)}."]
+    said = "missing" if pd.isna(actual) else label_text(actual) if model.classes else task.amount(actual, 8)
+    notes += [likeliest, f"The actual value is {said}."]
     return " ".join(filter(None, notes))
 
 
