@@ -11,7 +11,7 @@ from gbviz.modelling.calendars import next_dates
 from gbviz.modelling.dataset import Dataset
 from gbviz.modelling.features import as_numbers, encode_table
 from gbviz.modelling.inputs import DAY, YEAR
-from gbviz.modelling.members import Rows, is_usual, members_of
+from gbviz.modelling.members import Dated, is_usual, members_of
 from gbviz.modelling.model import Model
 
 MOST_PERIODS = 1000
@@ -45,7 +45,7 @@ class Future:
         self.run, self.table, self.series = run, run.table if table is None else table, data.series
         self.date = data.features[self.series.date].name
         self.keys = [data.features[j].name for j in self.series.keys]
-        self._past = Rows(data.members, data.encoded[self.series.date])
+        self._past = Dated(data.members, data.encoded[self.series.date])
         self.last_rows = (
             pd.Series(self._past.stamps).fillna(-np.inf).groupby(data.members).idxmax().to_numpy()
         )
@@ -65,10 +65,8 @@ class Future:
         """A shop has closed if it has no row among the last dates, and has never been away so long before."""
         dates, (members, stamps) = self.series.dates, self._past
         lately = max(3, min(len(dates) // 10, int(28 * DAY / self.series.spacing)))
-        order = np.lexsort([stamps, members])
-        away = (
-            pd.Series(stamps[order]).groupby(members[order]).diff().groupby(members[order]).max().to_numpy()
-        )
+        rows = pd.DataFrame({"shop": members, "date": stamps}).sort_values("date")
+        away = rows.groupby("shop").date.diff().groupby(rows.shop).max().to_numpy()
         last = stamps[self.last_rows]
         return (last >= dates[-lately]) | (dates[-1] - last < away)
 
@@ -118,9 +116,9 @@ class Future:
         is_ready = later[always].notna().all(axis=1) & later[unknown].notna().any(axis=None)
         return later[is_ready]
 
-    def _usual_rows(self, dates: np.ndarray) -> Rows:
-        """Each open shop at those of the dates on which it trades."""
+    def _usual_rows(self, dates: np.ndarray) -> Dated:
+        """Each open shop at those of the dates on which it trades, unless that leaves nothing."""
         members = np.flatnonzero(self.is_open)
-        rows = Rows(np.repeat(members, len(dates)), np.tile(dates, len(members)))
+        rows = Dated(np.repeat(members, len(dates)), np.tile(dates, len(members)))
         kept = is_usual(self.series, self._past, rows)
-        return Rows(rows.members[kept], rows.stamps[kept])
+        return Dated(rows.members[kept], rows.stamps[kept]) if kept.any() else rows

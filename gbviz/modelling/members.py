@@ -15,7 +15,9 @@ WEEK = 7 * DAY
 SETTLED_WEEKS, HABIT_WEEKS = 6, 26  # before a shop's opening times count as known, and over which they are
 
 
-class Rows(NamedTuple):
+class Dated(NamedTuple):
+    """The shop and the date of some rows."""
+
     members: np.ndarray
     stamps: np.ndarray
 
@@ -57,7 +59,7 @@ def on_known_members(fold: Fold, members: np.ndarray) -> Fold:
     return Fold(fold.train, fold.test & np.isin(members, members[fold.train]))
 
 
-def is_usual(series: Series, past: Rows, future: Rows) -> np.ndarray:
+def is_usual(series: Series, past: Dated, future: Dated) -> np.ndarray:
     """(future rows,) False at a time of the week, or in a month, at which that shop no longer has rows."""
     history = pd.Series(past.stamps).groupby(past.members)
     last, age = history.max().to_numpy(), (history.max() - history.min()).to_numpy()

@@ -37,10 +37,8 @@ def read_like_training(
     reading = attempt(formats := model.formats)
     for name, is_daily in _calendars(model, reading).items():
         column = find_columns(reading.table, [name])[0]
-        used, is_asked = (
-            reading.formats[column.name],
-            column.name in [one.column for one in reading.questions],
-        )
+        used = reading.formats[column.name]
+        is_asked = any(question.column == column.name for question in reading.questions)
         if used.day_first is not None and _are_days(column) != is_daily and (is_asked or not is_daily):
             other = attempt(swapped := formats | {name: replace(used, day_first=not used.day_first)})
             if _are_days(dates := other.table[column.name]) == is_daily and dates.count() >= column.count():

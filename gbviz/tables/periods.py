@@ -61,10 +61,8 @@ def dated_by_others(columns: Mapping[str, Parsed], as_found: Callable[[str], Par
     for anchor, name in product(anchors(typed), wanted):
         periods = pd.Series(as_found(name).values)
         if name != anchor and (dates := joined_dates(typed[anchor], name, periods)) is not None:
-            lost, unit = (
-                np.count_nonzero(np.isnat(dates) & periods.notna()),
-                "days" if typed[anchor].dtype.kind == "M" else "years",
-            )
+            lost = np.count_nonzero(np.isnat(dates) & periods.notna())
+            unit = "days" if typed[anchor].dtype.kind == "M" else "years"
             remarks = {f"Dated by the {unit} in {quoted(anchor)}": f"{lost:,} left missing" if lost else ""}
             dated[name] = Parsed(dates, ColumnFormat("date"), remarks, anchor=anchor)
     return dated
@@ -83,9 +81,8 @@ def joined_dates(anchor: pd.Series, name: str, periods: pd.Series) -> np.ndarray
         return None
     if are_hours:
         return anchor.to_numpy(DATE_TYPE) + (3600 * numbers).round().astype("timedelta64[s]")
-    if _are_fiscal(
-        anchor, numbers, are_weeks
-    ):  # in which calendar year a period falls, the file does not say
+    # In which calendar year a period of a fiscal one falls, the file does not say.
+    if _are_fiscal(anchor, numbers, are_weeks):
         return None
     if not are_weeks:
         return dates_from_numbers(anchor.to_numpy(float) * 10_000 + numbers * 100 + 1)
