@@ -26,6 +26,11 @@ def error_removed(model: Model, rounds: np.ndarray) -> dict[Term, np.ndarray]:
     return {term: own.cumsum() for term, own in credited.items()}
 
 
+def is_logarithm(model: Model) -> bool:
+    """Whether F is. The baseline is then F_0, which gives the average. Otherwise it is the mean of F_m."""
+    return model.family.multiplies or model.family.for_classes
+
+
 def baseline_shifts(model: Model, rounds: np.ndarray, means: np.ndarray) -> dict[Term, np.ndarray]:
     """By term, (rounds, outputs) to add to its centred part, so that the parts lead from F_0 to F_m.
 
@@ -38,9 +43,12 @@ def baseline_shifts(model: Model, rounds: np.ndarray, means: np.ndarray) -> dict
 
 
 def parts_from_baseline(model: Model, m: int, x: np.ndarray) -> dict[Term, np.ndarray]:
-    """Each term's (outputs, rows) part of the way from F_0 to F_m."""
+    """Each term's (outputs, rows) part of the way from the baseline to F_m."""
+    parts = model.ensemble.contributions(x, m)
+    if not is_logarithm(model):
+        return parts
     shifts = baseline_shifts(model, np.array([m]), model.ensemble.mean(m)[None])
-    return {term: part + shifts[term].T for term, part in model.ensemble.contributions(x, m).items()}
+    return {term: part + shifts[term].T for term, part in parts.items()}
 
 
 def ranked_terms(model: Model, m: int) -> list[Term]:
@@ -77,6 +85,7 @@ def waterfall(model: Model, m: int, x: np.ndarray) -> Waterfall:
     """For one row x of shape (inputs,), from the baseline."""
     by_term = parts_from_baseline(model, m, x[:, None])
     terms = sorted(by_term, key=lambda term: -np.abs(by_term[term]).max())
-    scores = np.cumsum([model.ensemble.start, *(by_term[term][:, 0] for term in terms)], axis=0)
+    start = model.ensemble.start if is_logarithm(model) else model.ensemble.mean(m)
+    scores = np.cumsum([start, *(by_term[term][:, 0] for term in terms)], axis=0)
     levels = model.family.predict(scores.T)[model.focus]
     return Waterfall(float(levels[0]), terms, np.diff(levels))

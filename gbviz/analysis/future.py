@@ -11,7 +11,7 @@ from gbviz.modelling.calendars import next_dates
 from gbviz.modelling.dataset import Dataset
 from gbviz.modelling.features import as_numbers, encode_table
 from gbviz.modelling.inputs import DAY, YEAR
-from gbviz.modelling.members import Dated, is_usual, members_of
+from gbviz.modelling.members import WEEK, Dated, is_usual, members_of
 from gbviz.modelling.model import Model
 
 MOST_PERIODS = 1000
@@ -49,6 +49,7 @@ class Future:
         self.last_rows = (
             pd.Series(self._past.stamps).fillna(-np.inf).groupby(data.members).idxmax().to_numpy()
         )
+        self.is_named = ~np.isnan(data.encoded[:, self.last_rows][list(self.series.keys)]).any(axis=0)
 
     @cached_property
     def spells(self) -> list[Spell]:
@@ -68,7 +69,7 @@ class Future:
         rows = pd.DataFrame({"shop": members, "date": stamps}).sort_values("date")
         away = rows.groupby("shop").date.diff().groupby(rows.shop).max().to_numpy()
         last = stamps[self.last_rows]
-        return (last >= dates[-lately]) | (dates[-1] - last < away)
+        return self.is_named & ((last >= dates[-lately]) | (dates[-1] - last < away))
 
     @cached_property
     def filled(self) -> np.ndarray:
@@ -81,7 +82,8 @@ class Future:
             return shares
         dates = series.dates[-GAPS_OVER:]
         if not (np.diff(dates) % series.spacing).any():
-            dates = np.arange(dates[0], dates[-1] + 1, series.spacing)[-GAPS_OVER:]
+            dates = np.arange(dates[0], dates[-1] + 1, series.spacing)
+            dates = dates[np.isin(dates % WEEK, series.dates % WEEK)][-GAPS_OVER:]
         due, opened = self._usual_rows(dates), pd.Series(self._past.stamps).groupby(self._past.members).min()
         expected = np.bincount(due.members, due.stamps >= opened.to_numpy()[due.members], len(shares))
         had = np.bincount(self._past.members, self._past.stamps >= dates[0])
@@ -110,11 +112,13 @@ class Future:
         return known.reindex(columns=list(dict.fromkeys([self.date, *self.keys, *names])))
 
     def planned(self, unknown: list[str]) -> pd.DataFrame:
-        """The table's own rows after the last date that have these features, and no target yet."""
+        """The table's later rows, up to the first date that lacks these features, if they cover all shops."""
         later = self.table[as_numbers(self.table[self.date]) > self.series.dates[-1]]
         always = [one.name for one in self.data.features if one.name in unknown and not one.has_missing]
-        is_ready = later[always].notna().all(axis=1) & later[unknown].notna().any(axis=None)
-        return later[is_ready]
+        is_blank = later[always].isna().any(axis=1) | later[unknown].isna().all(axis=None)
+        ready = later[~(later[self.date] >= later[self.date][is_blank].min())]
+        shops = len(ready[self.keys].drop_duplicates()) if self.keys else 1
+        return ready if shops >= self.is_open.sum() else ready[:0]
 
     def _usual_rows(self, dates: np.ndarray) -> Dated:
         """Each open shop at those of the dates on which it trades, unless that leaves nothing."""

@@ -1,5 +1,7 @@
 """The dates that follow those of a series. All are in milliseconds, distinct and rising."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from pandas import offsets
@@ -30,10 +32,15 @@ def next_dates(dates: np.ndarray, count: int) -> pd.DatetimeIndex:
         stamps = np.array(found, "datetime64[ms]").astype(float)
     if spacing <= DAY and span >= 14 * DAY and DAY % spacing == 0:
         stamps = stamps[np.isin(stamps % (7 * DAY), dates % (7 * DAY))]
-    if spacing < 40 * DAY and span > 1.5 * YEAR:  # as a school's holidays
+    if spacing < 40 * DAY and has_season(span, len(np.unique(part_of(dates, "month")))):
         is_open = np.isin(part_of(stamps, "month"), part_of(dates, "month"))
         stamps = stamps[is_open] if is_open.sum() >= count else stamps
     return pd.DatetimeIndex(stamps[:count].astype("datetime64[ms]"))
+
+
+def has_season(span: Any, months: Any) -> Any:
+    """Whether months that never occur are closed, as a school's are. One absence is only a lost row."""
+    return (span > 1.9 * YEAR) | ((span > 1.2 * YEAR) & (months <= 10))
 
 
 def _by_calendar(dates: np.ndarray, spacing: float, count: int) -> list[pd.Timestamp]:

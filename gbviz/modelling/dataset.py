@@ -123,8 +123,10 @@ def feature_columns(table: pd.DataFrame, roles: dict[str, str], names: Sequence[
     return Columns(columns, formats | formats_of(table))
 
 
-def make_dataset(columns: Columns, values: np.ndarray, rows: Observations, settings: Settings) -> Dataset:
-    """`values` are the target's, as numbers or class codes."""
+def make_dataset(
+    columns: Columns, values: np.ndarray, rows: Observations, settings: Settings, series: Series | None = None
+) -> Dataset:
+    """`values` are the target's, as numbers or class codes. Without `series`, one is looked for."""
     positions, weights, groups = rows.positions, rows.weights, rows.groups
     typed = {name: column.take(positions) for name, column in columns.typed.items()}
     raw = [
@@ -137,7 +139,7 @@ def make_dataset(columns: Columns, values: np.ndarray, rows: Observations, setti
     features, encoded = _encode(typed, columns.formats, everything, weights)
     # A new shop is no rare level: it needs a forecast of its own.
     hides_shops = any(one.pooled for one in features) and any(one.is_date for one in features)
-    series = find_series(features, np.array(raw) if hides_shops else encoded)
+    series = series or find_series(features, np.array(raw) if hides_shops else encoded)
     keys = series.keys if series else ()
     if any(features[j].pooled for j in keys):
         features, encoded = _encode(typed, columns.formats, everything, weights, keys)

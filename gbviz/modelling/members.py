@@ -5,11 +5,13 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from gbviz.modelling.calendars import has_season
 from gbviz.modelling.folds import Fold
-from gbviz.modelling.inputs import DAY, YEAR, part_of
+from gbviz.modelling.inputs import DAY, part_of
 from gbviz.modelling.series import Series
 
-FEWEST_OPEN = 3  # rows, before a shop's zeros can be told from a quiet time
+FEWEST_OPEN = 3  # rows, before a shop's zeros can be told from a quiet time,
+SIZEABLE = 10  # unless it has just opened with as much as this
 BY_CHANCE = 1e-4
 WEEK = 7 * DAY
 SETTLED_WEEKS, HABIT_WEEKS = 6, 26  # before a shop's opening times count as known, and over which they are
@@ -43,8 +45,11 @@ def idle_rows(series: Series, encoded: np.ndarray, values: np.ndarray) -> np.nda
     order = order[~np.isnan(stamps[order])]
     ends, quiet, within = [], 0, 0
     for own in np.split(order, np.flatnonzero(np.diff(members[order])) + 1):
-        if len(busy := np.flatnonzero(values[own])) >= FEWEST_OPEN:
-            longest_lull = np.diff(busy).max() - 1
+        busy = np.flatnonzero(values[own])
+        if len(busy) >= FEWEST_OPEN or (
+            len(busy) and busy[-1] == len(own) - 1 and values[own[-1]] >= SIZEABLE
+        ):
+            longest_lull = np.diff(busy).max(initial=1) - 1
             runs = [run for run in (own[: busy[0]], own[busy[-1] + 1 :]) if len(run) > 2 * longest_lull]
             ends += runs if len(runs) == 1 else []  # between two may lie a season
             span = int(busy[-1] - busy[0]) + 1
@@ -73,5 +78,6 @@ def is_usual(series: Series, past: Dated, future: Dated) -> np.ndarray:
         usual &= (age < SETTLED_WEEKS * WEEK)[future.members] | np.isin(wanted, seen[lately]) | year_before
     if series.spacing < 40 * DAY:
         seen, wanted = (12 * one.members + part_of(one.stamps, "month") for one in (past, future))
-        usual &= (age < 1.2 * YEAR)[future.members] | np.isin(wanted, seen)
+        months = pd.Series(seen).groupby(past.members).nunique().to_numpy()
+        usual &= ~has_season(age, months)[future.members] | np.isin(wanted, seen)
     return usual

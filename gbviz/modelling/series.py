@@ -17,7 +17,7 @@ SEASON_YEARS = 1.4  # with less, a season cannot be told from the trend
 TREND_SPAN = 0.5 * YEAR
 TREND_PIECES = 16
 LEAST_OPEN = 0.2  # of the dates, on average. With less they are cases that pass through, not shops.
-REPEATS = 0.01  # of the rows, and one more, may have been entered twice
+REPEATS = 0.01  # of the rows, and one more, may have been entered twice. As many may lack their shop.
 _BIRTH = re.compile(r"(?i)birth|born|(?<![a-z])dob(?![a-z])|geburt|naissance|nacimiento|出生|生日")
 
 
@@ -109,7 +109,7 @@ def _keys(features: Sequence[Feature], x: np.ndarray, date: int) -> tuple[int, .
     counts = {
         j: count
         for j, feature in enumerate(features[:50] if dates < rows else ())
-        if not feature.is_date and not CLOCK.search(feature.name) and not (x[j] % 1).any()
+        if not feature.is_date and not CLOCK.search(feature.name) and np.mean(x[j] % 1 != 0) <= REPEATS
         if 1 < (count := len(pd.unique(x[j]))) <= rows / dates / LEAST_OPEN
     }
     labels_first = sorted(counts, key=lambda j: not features[j].is_category)[:8]

@@ -93,7 +93,7 @@ class Training:
         series = data.series if data.tests_later_rows and not described.classes else None
         if series and (idle := idle_rows(series, data.encoded, values)).any():
             values, left_out = values[~idle], tuple(np.unique(rows.positions[idle]).tolist())
-            data = replace(make_dataset(columns, values, rows.only(~idle), settings), idle=left_out)
+            data = replace(make_dataset(columns, values, rows.only(~idle), settings, series), idle=left_out)
         self.data = data
         limits.check_stored(outputs * max(200, *(len(one.levels) for one in data.inputs)), settings.rounds)
         if np.ptp(values[data.trained]) == 0:

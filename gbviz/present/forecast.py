@@ -30,7 +30,7 @@ def _name(data: Dataset, key: np.ndarray) -> str:
 
 def about_closed(future: Future) -> str:
     """Which series get no forecast."""
-    names = [_shop(future, k) for k in np.flatnonzero(~future.is_open).tolist()]
+    names = [_shop(future, k) for k in np.flatnonzero(future.is_named & ~future.is_open).tolist()]
     return f"No forecast for {listed(names, 6)}, with no rows or only zeros at the end." if names else ""
 
 

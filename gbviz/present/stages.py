@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gbviz.analysis.effects import baseline_shifts
+from gbviz.analysis.effects import baseline_shifts, is_logarithm
 from gbviz.analysis.round_detail import RoundDetail, constant_search
 from gbviz.analysis.run import Run
 from gbviz.present.contest_stage import MOST_DOTS, contest_stage, residual_chart, sample_of
@@ -138,7 +138,7 @@ def _update(this: RoundDetail) -> Panel:
     picture = picture_of(this.run, term, 200, 300)
     rounds = np.array([this.m - 1, this.m])
     effects = np.array([model.ensemble.effects({term: picture.grid}, m)[term] for m in rounds])
-    if model.family.multiplies and len(term) == 1:  # as in Watch's tiles
+    if is_logarithm(model) and len(term) == 1:  # as in Watch's tiles
         effects += baseline_shifts(model, rounds, np.array([*map(model.ensemble.mean, rounds)]))[term][
             ..., None
         ]

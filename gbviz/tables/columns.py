@@ -153,7 +153,7 @@ def _parse_distinct(distinct: Distinct, format: ColumnFormat) -> Parsed:
 
 
 def _durations(distinct: Distinct, told: str | None = None) -> Parsed:
-    unit = told if told in ("h", "min", ON_A_CLOCK) else unit_of(distinct.text)
+    unit = told if told in ("h", "min") else unit_of(distinct.text)
     remarks = {IN_MINUTES if unit == "min" else IN_HOURS: ""}
     return Parsed(read_durations(distinct.text, unit), ColumnFormat("number", unit=unit), remarks)
 

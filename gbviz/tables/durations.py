@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from gbviz.tables.cells import matches, sample
+from gbviz.tables.cells import contains, matches, sample
 from gbviz.tables.numbers import digits_to_floats
 
 IN_HOURS = "Durations read as hours, and times as numbers (1:30 is 1.5)"
@@ -41,15 +41,18 @@ def are_durations(text: pa.Array) -> bool:
 
 def unit_of(text: pa.Array) -> str:
     """2:10 is 2.17 in hours or in minutes, and does not say which. Beside 1:01:50, 57:52 is minutes."""
-    cells = [cell for cell in sample(text) if re.search(r"\d", cell)]
-    short, long = (
-        [int(found[1]) for cell in cells if (found := re.fullmatch(rf"(\d+){rest}", cell))]
-        for rest in (r":\d\d", r":\d\d:[\d.]+")
-    )
-    if len(short) == len(cells):
+    is_short, is_long = matches(text, r"\d+:\d\d"), matches(text, r"\d+:\d\d:\d\d(?:\.\d+)?")
+    if (is_short == contains(text, r"\d")).all():
         return ON_A_CLOCK
-    # Those that pass the hour are then the longest, and mostly only just. Times of day would overlap.
-    return "min" if short and long and np.median(long) <= 2 <= np.median(short) and min(long) > 0 else "h"
+    short, long = (_read_hours(text.filter(kind)) for kind in (is_short, is_long))
+    if not (len(short) and len(long) and long.min() >= 1):
+        return "h"
+    # Times of day that leave out seconds of 0 would be few, and no longer than a day.
+    return (
+        "min"
+        if short.max() < 60 and (short.max() > 24 or (np.median(long) < 4 and len(short) > len(long)))
+        else "h"
+    )
 
 
 def read_durations(text: pa.Array, unit: str | None) -> np.ndarray:

@@ -142,3 +142,47 @@ def test_a_summer_outlet_is_forecast_for_next_summer():
         "Kiosk": 30,
     }
     assert rows[rows.Date < "2024-04-29"].Shop.value_counts().to_dict() == {"Town": 9, "Beach": 4}
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_small_shop_beside_huge_ones_reaches_its_level(seed):
+    random = np.random.default_rng(seed)
+    table = chain(WEEKS[:117], {"Tiny": 50, "Small": 400, "Large": 3000, "Huge": 10_000})
+    table["Sales"] *= np.tile(
+        random.lognormal(0, 0.1, 117), 4
+    )  # shocks that all share, so that early rounds test as well
+    np.testing.assert_allclose(forecast_over_truth(table, WEEKS[104]), 1, atol=0.15)
+
+
+@pytest.mark.parametrize("weeks", [1, 2, 9])
+def test_recent_launches_that_were_padded_with_zeros(weeks):
+    table = chain(WEEKS[:108], {f"P{k}": 100 + 10 * k for k in range(12)})
+    table.loc[(table.Shop != "P0") & (table.Date < WEEKS[104 - weeks]), "Sales"] = 0
+    assert len(Future(run_on(table[table.Date < WEEKS[104]])).rows(2)) == 24
+    # The folds saw one product only, so the best round is early for the others.
+    np.testing.assert_allclose(forecast_over_truth(table, WEEKS[104]), 1, atol=0.3 if weeks < 9 else 0.1)
+
+
+def test_a_lost_row_or_a_blank_shop_leaves_no_hole_in_the_forecast():
+    table = chain(MONTHS[:20], FOUR)
+    assert len(Future(run_on(table.drop(10))).rows(10)) == 40
+    assert len(Future(run_on(table[:20].drop(10).drop(columns="Shop"))).rows(10)) == 10
+    table = chain(WEEKS, FOUR)
+    rows = Future(run_on(table.assign(Shop=table.Shop.mask(table.index == 207)))).rows(1)
+    assert list(rows.Shop) == list(FOUR)
+
+
+@pytest.mark.parametrize("step", ["B", "bh"])
+def test_nights_and_weekends_are_no_gaps(step):
+    table = chain(
+        pd.date_range("2024-01-01", periods=20 if step == "B" else 120, freq=step), {"A": 5, "B": 900}
+    )
+    assert list(Future(run_on(table)).filled) == [1, 1]
+
+
+def test_plans_for_only_some_shops_are_not_the_forecast():
+    table = chain(MONTHS[:38], FOUR).assign(Offer=np.arange(152) % 3)
+    table.loc[table.Date >= MONTHS[36], "Sales"] = np.nan
+    assert len(Future(run_on(table)).planned(["Offer"])) == 8
+    assert Future(run_on(table[table.Sales.notna() | (table.Shop == "A")])).planned(["Offer"]).empty
+    assert Future(run_on(table.assign(Offer=table.Offer[:-2]))).planned(["Offer"]).empty

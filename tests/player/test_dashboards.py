@@ -8,6 +8,7 @@ import plotly.graph_objects as go
 import pytest
 
 import gbviz
+from gbviz.analysis.effects import is_logarithm
 from gbviz.analysis.round_detail import RoundDetail
 from gbviz.analysis.run import Run
 from gbviz.boosting.lineup import LEARNERS
@@ -153,8 +154,8 @@ def test_the_effects_that_grow_are_the_models(target):
         lines = [one for one in at_round(chart_named(tiles, "a").figure, m)["data"] if "fill" in one]
         rows = pd.DataFrame({"a": lines[0]["x"], "b": 0.0, "Shop": "N"})
         part = model.contributions(rows, round=m)["a"]
-        if model.family.multiplies:  # from the average amount, which tests/present/test_baseline.py checks
-            part += np.mean(lines[0]["y"] - part) if m else 0
+        if m and is_logarithm(model):  # less a constant, which tests/present/test_baseline.py checks
+            part += np.mean(lines[model.focus]["y"] - part)
         np.testing.assert_allclose(lines[model.focus]["y"], part, atol=1e-3)
     for shop, trace in traces_of(chart_named(tiles, "b × Shop"), m).items():
         if shop:

@@ -1,8 +1,9 @@
-"""Where effects multiply, every view measures them from the same baseline: the average."""
+"""Every view measures effects from the same baseline: the average."""
 
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.special import logit
 
 from gbviz.analysis.effects import waterfall
 from gbviz.analysis.predictions import predict_new
@@ -46,3 +47,25 @@ def test_a_waterfall_and_the_reasons_point_the_way_of_the_data(deals):
 def test_a_tile_in_watch_shows_the_share_of_the_average(deals):
     [shown] = np.exp(Animation(deals.run).effects[0,].effects[-1])
     np.testing.assert_allclose(np.sort(shown), np.unique(truth(deals, "Segment")), rtol=0.04)
+
+
+def test_a_tile_of_a_rare_class_shows_odds_over_those_of_all_rows():
+    random = np.random.default_rng(0)
+    plan = np.repeat(["A", "B", "C"], 3000)
+    table = pd.DataFrame({"Plan": plan, "y": random.random(9000) < np.repeat([0.003, 0.03, 0.11], 3000)})
+    rates, [shown] = (
+        table.groupby("Plan").y.mean(),
+        Animation(assessed(table, "y").run).effects[0,].effects[-1],
+    )
+    np.testing.assert_allclose(2 * np.sort(shown), logit(rates) - logit(table.y.mean()), atol=0.1)
+
+
+@pytest.mark.parametrize("loss", ["quantile", "huber", "absolute"])
+def test_under_other_losses_a_waterfall_starts_at_the_average_prediction(deals, loss):
+    result = assessed(deals.run.table, "Size", pairs=0, loss=loss, rounds=30)
+    fall, parts = (
+        waterfall(result.model, 30, result.data.x[:, 0]),
+        result.model.contributions(deals.run.table, round=30),
+    )
+    assert fall.start == pytest.approx(result.model.raw_score(deals.run.table, 30).mean(), rel=1e-3)
+    np.testing.assert_allclose(fall.changes, [parts[result.model.term_name(term)][0] for term in fall.terms])

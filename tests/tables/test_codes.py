@@ -160,3 +160,11 @@ def test_times_of_day_that_leave_out_their_seconds_are_still_hours():
     cells = [f"{k}:30" for k in range(24)] + [f"{k}:15:36" for k in range(24)]
     hours = gbviz.read_table(FORMS["csv"](pd.DataFrame({"Time": cells, "y": 1}))).Time
     np.testing.assert_allclose(hours, np.add.outer([0.5, 0.26], range(24)).ravel())
+
+
+def test_one_call_in_a_thousand_past_the_hour_is_the_longest():
+    cells = [f"{k // 60}:{k % 60:02}" for k in range(20, 1000)]
+    training = read(FORMS["csv"](pd.DataFrame({"Call": cells, "y": 1})))
+    data = FORMS["csv"](pd.DataFrame({"Call": [*cells[:500], "2:01:30", *cells[500:]], "y": 1}))
+    for formats in ({}, training.formats):
+        assert list(read(data, formats=formats).table.Call[[10, 500]]) == [0.5, 121.5]

@@ -25,6 +25,7 @@ FUNCTIONS_A_DF = 18  # at that many rows
 TAIL_ROWS = 12
 MONOTONE_DF = 3  # times the usual: no later round can take back where a stiff curve overshot
 CYCLE_PIECES = 12  # for learners that have no setting for knots
+WIDELY = 10  # times apart, from which shops are fitted by ratio
 LOOK_BACK = 16  # trend spans
 
 
@@ -100,7 +101,9 @@ def curves(
     def fitter(j: int) -> Fitter:
         column = Sorted.of(problem.x[j], problem.weights)
         if problem.columns[j].levels:
-            return _levels(problem, j, column, df)
+            levels = _levels(problem, j, column, df)
+            by_ratio = problem.columns[j].is_key and family.multiplies and settings.step == "line-search"
+            return _by_ratio(levels, problem) if by_ratio else levels
         basis = _line(problem, j, column, family) if straight else _spline(problem, j, column, settings)
         kind = Line if basis.own_size == 2 and straight else Curve
         own_df = df * MONOTONE_DF if df and settings.df == "auto" and problem.columns[j].direction else df
@@ -192,3 +195,14 @@ def _levels(problem: Problem, j: int, column: Sorted, df: float | None) -> Fitte
     # No fold has seen a new shop, so the best round would not wait for a few rows to outlast a ridge.
     smoother = ridge_on_levels(weights, df, evenly=problem.columns[j].is_key)
     return Fitter(blank, bins.codes, bins.weights, design, smoother, ((0, basis.size),))
+
+
+def _by_ratio(levels: Fitter, problem: Problem) -> Fitter:
+    """Each shop's log of actual over predicted, where mean residuals would leave the small far behind."""
+    shops = levels.design.functions[levels.codes, 0]
+    actual, rows = (np.bincount(shops, problem.weights * by, levels.size) for by in (problem.y[0], 1))
+    sizes = actual[actual > 0] / rows[actual > 0]
+    if not len(sizes) or sizes.max() < WIDELY * sizes.min():
+        return levels
+    actual += 0.01 * sizes.min()  # so that a shop of zeros has a logarithm
+    return replace(levels, from_sums=lambda sums: -np.log((1 - sums / actual).clip(1e-12)))

@@ -1,6 +1,7 @@
 """The contest between terms that are fitted to the residuals by least squares on a basis."""
 
 from collections import Counter
+from collections.abc import Callable
 from copy import copy
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -30,6 +31,7 @@ class Fitter:
     design: Design  # at the cells
     smoother: Smoother
     sides: tuple[tuple[int, int], ...]  # for each input, its functions in rising order and all its functions
+    from_sums: Callable[[np.ndarray], np.ndarray] | None = None  # coefficients in place of the smoother's
 
     @property
     def term(self) -> Term:
@@ -118,9 +120,10 @@ class LeastSquares(Entrants):
             gains[k] = np.sum(held[k] * (2 * own - held[k] @ fitter.gram))
 
         def candidate(k: int) -> OnBasis:
-            return self.fitters[k].blank.with_coefficients(
-                held[k] if k in held else self.smoothers.coefficients(k, z)
-            )
+            fitter = self.fitters[k]
+            if fitter.from_sums:
+                held[k] = fitter.from_sums(sums[:, self.starts[k] : self.starts[k + 1]])
+            return fitter.blank.with_coefficients(held[k] if k in held else self.smoothers.coefficients(k, z))
 
         return Contest(self.terms, gains, candidate)
 

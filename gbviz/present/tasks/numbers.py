@@ -117,7 +117,10 @@ class Number(Task):
 
     @property
     def effects_legend(self) -> str:
-        return f"how far predicted {self.name} moves from its baseline of {self.amount(self.base[0])}"
+        # Under other losses the guess of round 0 is not the average.
+        is_average = self.model.family.linear_residuals
+        middle = f"baseline of {self.amount(self.base[0])}" if is_average else "average"
+        return f"how far predicted {self.name} moves from its {middle}"
 
     @property
     def effects_note(self) -> str:
@@ -215,9 +218,7 @@ class Percentile(Number):
 
     @property
     def effects_legend(self) -> str:
-        return (
-            f"how far {self.modelled} of {self.name} moves from its baseline of {self.amount(self.base[0])}"
-        )
+        return f"how far {self.modelled} of {self.name} moves from its average over the rows"
 
     @property
     def question(self) -> str:
