@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from gbviz.analysis.history import Growth
 from gbviz.boosting.problem import Term
 from gbviz.modelling.model import Model
 
@@ -49,6 +50,21 @@ def parts_from_baseline(model: Model, m: int, x: np.ndarray) -> dict[Term, np.nd
         return parts
     shifts = baseline_shifts(model, np.array([m]), model.ensemble.mean(m)[None])
     return {term: part + shifts[term].T for term, part in parts.items()}
+
+
+def growth_from_baseline(
+    model: Model, growth: dict[Term, Growth], rounds: np.ndarray, means: np.ndarray
+) -> dict[Term, Growth]:
+    """So that a ratio is to the baseline, as in Explain. `means` are those of F at all these `rounds`."""
+    if not is_logarithm(model):
+        return growth
+    moved = dict(growth)
+    for term, shifts in baseline_shifts(model, rounds, means).items():
+        if len(term) == 1 and (own := growth.get(term)):
+            moved[term] = Growth(
+                own.rounds, own.effects + shifts[np.searchsorted(rounds, own.rounds), :, None]
+            )
+    return moved
 
 
 def ranked_terms(model: Model, m: int) -> list[Term]:

@@ -10,8 +10,8 @@ from gbviz.analysis.run import Run
 from gbviz.modelling.calendars import next_dates
 from gbviz.modelling.dataset import Dataset
 from gbviz.modelling.features import as_numbers, encode_table
-from gbviz.modelling.inputs import DAY, YEAR
-from gbviz.modelling.members import WEEK, Dated, is_usual, members_of
+from gbviz.modelling.inputs import DAY, WEEK, YEAR
+from gbviz.modelling.members import Dated, is_usual, members_of
 from gbviz.modelling.model import Model
 
 MOST_PERIODS = 1000

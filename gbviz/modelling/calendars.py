@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from pandas import offsets
 
-from gbviz.modelling.inputs import DAY, YEAR, part_of
+from gbviz.modelling.inputs import DAY, WEEK, YEAR, part_of
 
 KEPT = 0.8  # of the dates; holidays move the others
 WEEKS_52 = pd.Timedelta(weeks=52)
@@ -31,7 +31,7 @@ def next_dates(dates: np.ndarray, count: int) -> pd.DatetimeIndex:
     if spacing > 12 * DAY and not is_even and (found := _by_calendar(dates, spacing, 4 * count + 12)):
         stamps = np.array(found, "datetime64[ms]").astype(float)
     if spacing <= DAY and span >= 14 * DAY and DAY % spacing == 0:
-        stamps = stamps[np.isin(stamps % (7 * DAY), dates % (7 * DAY))]
+        stamps = stamps[np.isin(stamps % WEEK, dates % WEEK)]
     if spacing < 40 * DAY and has_season(span, len(np.unique(part_of(dates, "month")))):
         is_open = np.isin(part_of(stamps, "month"), part_of(dates, "month"))
         stamps = stamps[is_open] if is_open.sum() >= count else stamps

@@ -16,7 +16,7 @@ from gbviz.modelling.entities import fingerprint
 from gbviz.modelling.features import Feature, as_numbers, find_columns, kind_of, learn_feature
 from gbviz.modelling.folds import Fold, cross_validation, held_out_share
 from gbviz.modelling.inputs import DAY, Input, expand, make_inputs
-from gbviz.modelling.members import members_of, on_known_members
+from gbviz.modelling.members import are_known, members_of
 from gbviz.modelling.observations import Observations
 from gbviz.modelling.roles import usable_features
 from gbviz.modelling.series import Series, date_parts, find_series
@@ -157,7 +157,8 @@ def make_dataset(
         folds = cross_validation(values, units, times, bool(series), settings.seed)
         if series and later:
             members = members_of(series, encoded)
-            folds = [known for fold in folds if (known := on_known_members(fold, members)).test.any()]
+            folds = [Fold(fold.train, fold.test & are_known(fold, members)) for fold in folds]
+            folds = [fold for fold in folds if fold.test.any()]
     else:
         trained = ~held_out_share(values, units, times, settings.validation, settings.seed)
         folds = [] if trained.all() else [Fold(trained, ~trained)]

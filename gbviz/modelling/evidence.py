@@ -13,6 +13,7 @@ from gbviz.modelling.bands import half_widths, term_grid
 from gbviz.modelling.dataset import Dataset
 from gbviz.modelling.findings import Band, Importance, Verdict
 from gbviz.modelling.inputs import YEARLY
+from gbviz.modelling.members import are_known
 from gbviz.modelling.model import Model
 from gbviz.modelling.ranges import Ranges
 
@@ -198,7 +199,7 @@ class AtRound:
         stamps, forecasts = data.encoded[data.series.date], []
         for ensemble, fold in zip(evidence.ensembles, data.folds, strict=True):
             ahead = stamps - np.nanmax(stamps[fold.train])
-            is_known = fold.test | np.isin(data.members, data.members[fold.train])
+            is_known = fold.test | are_known(fold, data.members)
             rows = np.flatnonzero(is_known & (ahead > 0) & (ahead <= 2 * np.nanmax(ahead[fold.test])))
             predicted = family.predict(ensemble.score(self._problem.x[:, rows], self.m))[0]
             forecasts.append([predicted, self._problem.y[0, rows], data.weights[rows], ahead[rows]])

@@ -13,6 +13,7 @@ from gbviz.tables.formats import ColumnFormat
 from gbviz.tables.labels import label_key, label_text
 
 DAY = 86_400_000  # in milliseconds, as dates are encoded
+WEEK = 7 * DAY
 YEAR = 365.25 * DAY
 WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 MONTHS = (

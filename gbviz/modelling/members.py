@@ -7,13 +7,12 @@ import pandas as pd
 
 from gbviz.modelling.calendars import has_season
 from gbviz.modelling.folds import Fold
-from gbviz.modelling.inputs import DAY, part_of
+from gbviz.modelling.inputs import DAY, WEEK, part_of
 from gbviz.modelling.series import Series
 
 FEWEST_OPEN = 3  # rows, before a shop's zeros can be told from a quiet time,
 SIZEABLE = 10  # unless it has just opened with as much as this
 BY_CHANCE = 1e-4
-WEEK = 7 * DAY
 SETTLED_WEEKS, HABIT_WEEKS = 6, 26  # before a shop's opening times count as known, and over which they are
 
 
@@ -59,9 +58,9 @@ def idle_rows(series: Series, encoded: np.ndarray, values: np.ndarray) -> np.nda
     return idle & np.isin(stamps, stamps[values > 0])
 
 
-def on_known_members(fold: Fold, members: np.ndarray) -> Fold:
-    """No forecast is made for a shop without a history, so none is tested."""
-    return Fold(fold.train, fold.test & np.isin(members, members[fold.train]))
+def are_known(fold: Fold, members: np.ndarray) -> np.ndarray:
+    """(rows,) True for a shop that the fold trains on. No other gets a forecast, so no other is tested."""
+    return np.isin(members, members[fold.train])
 
 
 def is_usual(series: Series, past: Dated, future: Dated) -> np.ndarray:

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from gbviz.analysis import history
-from gbviz.analysis.effects import baseline_shifts, is_logarithm, leading_terms
+from gbviz.analysis.effects import growth_from_baseline, leading_terms
 from gbviz.analysis.run import Run
 from gbviz.boosting.problem import Term
 from gbviz.player.serialize import Frames
@@ -86,13 +86,4 @@ class Animation:
 
     @cached_property
     def effects(self) -> dict[Term, history.Growth]:
-        """As `growth`, but a ratio is to the baseline, as it is in Explain."""
-        if not is_logarithm(self.model):
-            return self.growth
-        shifts = baseline_shifts(self.model, np.arange(len(self.means)), self.means)
-        return {
-            term: own._replace(effects=own.effects + shifts[term][own.rounds, :, None])
-            if len(term) == 1 and term in shifts
-            else own
-            for term, own in self.growth.items()
-        }
+        return growth_from_baseline(self.model, self.growth, np.arange(len(self.means)), self.means)

@@ -8,8 +8,7 @@ from gbviz.analysis.run import Run
 from gbviz.boosting.terms.conditions import Condition
 from gbviz.modelling.inputs import DAY, MONTHS, Input
 from gbviz.present.level_order import natural_order
-from gbviz.present.words import in_unit, listed, name_and_unit, value_of
-from gbviz.tables.durations import ON_A_CLOCK
+from gbviz.present.words import in_unit, is_on_a_clock, listed, name_and_unit, value_of
 
 TIME_UNITS = (DAY, 3_600_000, 60_000, 1000, 1)
 CYCLE_UNITS = {"time of year": (1,), "time of day": (1, 1 / 4, 1 / 60, 1 / 3600)}
@@ -89,24 +88,16 @@ def _spoken(feature: Input, x: float) -> str:
 
 
 def _is_short(feature: Input, x: float) -> bool:
-    return (
-        feature.is_date
-        or bool(feature.part)
-        or feature.format.unit == ON_A_CLOCK
-        or x % 1 == 0
-        or float(f"{x:.6g}") == x
-    )
+    tells_time = feature.is_date or bool(feature.part) or is_on_a_clock(feature)
+    return tells_time or x % 1 == 0 or float(f"{x:.6g}") == x
 
 
 def _roundest(feature: Input, inside: float, outside: float) -> float:
     """The roundest value from `inside` up to, but not at, `outside`."""
     outwards = math.ceil if outside > inside else math.floor
     top = math.floor(math.log10(max(abs(inside), abs(outside))))
-    units = (
-        TIME_UNITS
-        if feature.is_date
-        else CYCLE_UNITS.get("time of day" if feature.format.unit == ON_A_CLOCK else feature.part or "")
-    )
+    cycle = "time of day" if is_on_a_clock(feature) else feature.part or ""
+    units = TIME_UNITS if feature.is_date else CYCLE_UNITS.get(cycle)
     for unit in units or (10.0**power for power in range(top + 1, top - 12, -1)):
         value = float(f"{outwards(round(inside / unit, 9)) * unit:.15g}")
         if min(inside, outside) <= value <= max(inside, outside) and value != outside:

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from gbviz.analysis.effects import baseline_shifts, is_logarithm
+from gbviz.analysis.effects import growth_from_baseline
+from gbviz.analysis.history import Growth
 from gbviz.analysis.round_detail import RoundDetail, constant_search
 from gbviz.analysis.run import Run
 from gbviz.present.contest_stage import MOST_DOTS, contest_stage, residual_chart, sample_of
@@ -136,13 +137,12 @@ def _update(this: RoundDetail) -> Panel:
     model, shares = this.run.model, this.weak.shares()
     term = this.weak.term if this.weak.term in shares else next(iter(shares))
     picture = picture_of(this.run, term, 200, 300)
-    rounds = np.array([this.m - 1, this.m])
-    effects = np.array([model.ensemble.effects({term: picture.grid}, m)[term] for m in rounds])
-    if is_logarithm(model) and len(term) == 1:  # as in Watch's tiles
-        effects += baseline_shifts(model, rounds, np.array([*map(model.ensemble.mean, rounds)]))[term][
-            ..., None
-        ]
-    before, after = picture.flat(effects)
+    rounds, ensemble = [this.m - 1, this.m], model.ensemble
+    growth = {
+        term: Growth(rounds, np.array([ensemble.effects({term: picture.grid}, m)[term] for m in rounds]))
+    }
+    means = np.array([ensemble.mean(m) for m in rounds])
+    before, after = picture.flat(growth_from_baseline(model, growth, np.array(rounds), means)[term].effects)
     limits = union((before.min(), before.max()), (after.min(), after.max()))
     traces = picture.change(before, after, FIT, float(np.abs(limits).max()) or 1)
     key = picture.task.key if len(picture.outputs) > 1 else []

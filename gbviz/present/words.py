@@ -70,6 +70,10 @@ def part_of(feature: Feature) -> str | None:
     return getattr(feature, "part", None)
 
 
+def is_on_a_clock(feature: Feature) -> bool:
+    return part_of(feature) == "time of day" or feature.format.unit == ON_A_CLOCK
+
+
 def value_of(feature: Feature, x: float) -> str:
     """An encoded value as it would stand in the table."""
     if math.isnan(x):
@@ -82,7 +86,7 @@ def value_of(feature: Feature, x: float) -> str:
     if part_of(feature) == "time of year":
         day = date(2000, 1, 1) + timedelta(min(int(x), 365))
         return f"{day.day} {MONTHS[day.month - 1]}"
-    if part_of(feature) == "time of day" or (feature.format.unit == ON_A_CLOCK and x >= 0):
+    if is_on_a_clock(feature) and x >= 0:
         minutes, seconds = divmod(round(3600 * x), 60)
         return f"{minutes // 60:02}:{minutes % 60:02}" + (f":{seconds:02}" if seconds else "")
     return number(x, 12)

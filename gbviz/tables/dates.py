@@ -248,10 +248,10 @@ def _order_by_sequence(by_day: np.ndarray, by_month: np.ndarray) -> bool | None:
 
 def _likelier_order(by_day: np.ndarray, by_month: np.ndarray) -> bool:
     """A year of months is commoner than the first days of January. Otherwise dates tend to be close."""
-    if start_months(by_day) != start_months(by_month):
-        return start_months(by_day)
+    if _start_months(by_day) != _start_months(by_month):
+        return _start_months(by_day)
     return bool(np.ptp(by_day) * 5 < np.ptp(by_month))
 
 
-def start_months(dates: np.ndarray) -> bool:
+def _start_months(dates: np.ndarray) -> bool:
     return len(np.unique(dates)) > 2 and bool((dates == dates.astype("datetime64[M]")).all())

@@ -50,9 +50,7 @@ class Reading:
     header_row: int | None
     encoding: str | None
     assumption: Assumption | None  # about the encoding, until it is given
-    anchors: dict[
-        str, str
-    ]  # for bare months or hours that were read as dates, the column of their years or days
+    anchors: dict[str, str]  # for bare months or hours read as dates, the column of their years or days
     _open_again: Callable[[], Untyped] = field(repr=False)
 
     def cells(self) -> pd.DataFrame:

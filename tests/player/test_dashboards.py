@@ -8,7 +8,7 @@ import plotly.graph_objects as go
 import pytest
 
 import gbviz
-from gbviz.analysis.effects import is_logarithm
+from gbviz.analysis.effects import error_removed, is_logarithm
 from gbviz.analysis.round_detail import RoundDetail
 from gbviz.analysis.run import Run
 from gbviz.boosting.lineup import LEARNERS
@@ -154,8 +154,11 @@ def test_the_effects_that_grow_are_the_models(target):
         lines = [one for one in at_round(chart_named(tiles, "a").figure, m)["data"] if "fill" in one]
         rows = pd.DataFrame({"a": lines[0]["x"], "b": 0.0, "Shop": "N"})
         part = model.contributions(rows, round=m)["a"]
-        if m and is_logarithm(model):  # less a constant, which tests/present/test_baseline.py checks
-            part += np.mean(lines[model.focus]["y"] - part)
+        if m and is_logarithm(model):  # plus its share of the way to the baseline, when it last changed
+            last = max(k for k, weak in enumerate(model.ensemble.learners[:m], 1) if (0,) in weak.shares())
+            removed = error_removed(model, np.array([last]))
+            gap = (model.ensemble.mean(last) - model.ensemble.start)[model.focus]
+            part += gap * removed[0,][0] / sum(removed.values())[0]
         np.testing.assert_allclose(lines[model.focus]["y"], part, atol=1e-3)
     for shop, trace in traces_of(chart_named(tiles, "b × Shop"), m).items():
         if shop:

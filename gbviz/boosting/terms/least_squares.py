@@ -122,7 +122,8 @@ class LeastSquares(Entrants):
         def candidate(k: int) -> OnBasis:
             fitter = self.fitters[k]
             if fitter.from_sums:
-                held[k] = fitter.from_sums(sums[:, self.starts[k] : self.starts[k + 1]])
+                own = sums[:, self.starts[k] : self.starts[k + 1]]
+                return fitter.blank.with_coefficients(fitter.from_sums(own))
             return fitter.blank.with_coefficients(held[k] if k in held else self.smoothers.coefficients(k, z))
 
         return Contest(self.terms, gains, candidate)
