@@ -147,9 +147,8 @@ def _update(this: RoundDetail) -> Panel:
     traces = picture.change(before, after, FIT, float(np.abs(limits).max()) or 1)
     key = picture.task.key if len(picture.outputs) > 1 else []
     chart = figure([*traces, *key], *picture.axes(picture.task.effect_axis("Effect", limits)))
-    seen = (
-        "The effect after this round." if picture.shades else "The thin line is the effect before this round."
-    )
+    earlier = "The thin line is" if len(picture.x.curve) else "The small dots are"
+    seen = "The effect after this round." if picture.shades else f"{earlier} the effect before this round."
     return panel("The update", chart, f"{seen} {picture.note}")
 
 
